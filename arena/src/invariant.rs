@@ -1,0 +1,102 @@
+//! The invariant checker behind [`Arena::check`](crate::Arena::check).
+
+use core::fmt;
+
+use crate::DirectoryView;
+use crate::directory::{Link, State};
+
+/// An invariant that does not hold, as after a stray write to the directory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Damage {
+    /// The chain does not visit each occupied slot exactly once.
+    Chain,
+    /// The blocks do not cover `0..high_water` in order.
+    Layout,
+    /// A running total differs from the sum over the blocks.
+    Totals,
+    /// The high-water mark is above the peak or the size.
+    HighWater,
+}
+
+impl fmt::Display for Damage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Chain => "the chain of blocks is broken",
+            Self::Layout => "the blocks do not lie in order from offset 0",
+            Self::Totals => "a total differs from the sum over the blocks",
+            Self::HighWater => "the high-water mark is above the peak or the size",
+        })
+    }
+}
+
+impl core::error::Error for Damage {}
+
+impl DirectoryView {
+    pub(crate) fn check(&self, size: usize) -> Result<(), Damage> {
+        let ensure = |holds: bool, damage: Damage| if holds { Ok(()) } else { Err(damage) };
+        ensure(
+            self.high_water <= self.peak && self.high_water as usize <= size,
+            Damage::HighWater,
+        )?;
+
+        let occupied = self.slots.iter().filter(|slot| slot.state != State::Vacant).count();
+        let linked = self.chain().take_while(|(_, slot)| slot.state != State::Vacant).count();
+        let top = self
+            .chain()
+            .last()
+            .map_or((Link::NONE, Link::NONE), |(index, slot)| (Link::to(index), slot.above));
+        ensure(linked == occupied && top == (self.highest, Link::NONE), Damage::Chain)?;
+
+        let (mut end, mut live, mut pinned, mut holes) = (0, 0, 0, 0);
+        for (_, slot) in self.chain() {
+            ensure(slot.offset == end, Damage::Layout)?;
+            end = self.end_of(slot);
+            let len = end.checked_sub(slot.offset).ok_or(Damage::Layout)?;
+            match slot.state {
+                State::Live => live += len,
+                State::Pinned => pinned += len,
+                State::Hole | State::Vacant => holes += 1,
+            }
+        }
+        ensure(end == self.high_water, Damage::Layout)?;
+        ensure(
+            (live + pinned, pinned, holes) == (self.live_bytes, self.pinned_bytes, self.holes),
+            Damage::Totals,
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Arena, Directory};
+
+    /// A pinned block, a hole and a live block, of 2, 3 and 4 bytes, in 10.
+    fn check_after(damage: fn(&mut DirectoryView)) -> Result<(), Damage> {
+        let (mut bytes, mut directory) = ([0; 10], Directory::<4>::new());
+        let mut arena = Arena::new(&mut bytes, &mut directory);
+        let [pinned, hole, _] = [2, 3, 4].map(|len| arena.alloc(len).unwrap());
+        arena.pin(pinned).unwrap();
+        arena.discard(hole).unwrap();
+        damage(arena.directory);
+        arena.check()
+    }
+
+    #[test]
+    fn the_checker_names_each_kind_of_damage() {
+        assert_eq!(check_after(|_| {}), Ok(()));
+        assert_eq!(check_after(|d| d.peak = 8), Err(Damage::HighWater));
+        assert_eq!(check_after(|d| (d.high_water, d.peak) = (11, 11)), Err(Damage::HighWater));
+        assert_eq!(check_after(|d| d.slots[0].above = Link::to(2)), Err(Damage::Chain));
+        assert_eq!(check_after(|d| d.slots[2].above = Link::to(0)), Err(Damage::Chain));
+        assert_eq!(check_after(|d| d.slots[1].state = State::Vacant), Err(Damage::Chain));
+        assert_eq!(check_after(|d| d.highest = Link::to(1)), Err(Damage::Chain));
+        assert_eq!(check_after(|d| d.slots[0].offset = 1), Err(Damage::Layout));
+        assert_eq!(check_after(|d| d.slots[2].offset = 1), Err(Damage::Layout));
+        assert_eq!(check_after(|d| d.live_bytes += 1), Err(Damage::Totals));
+        assert_eq!(check_after(|d| d.pinned_bytes = 0), Err(Damage::Totals));
+        assert_eq!(check_after(|d| d.holes = 0), Err(Damage::Totals));
+    }
+}
