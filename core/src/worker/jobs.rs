@@ -1,0 +1,140 @@
+//! A batch of jobs: which lighting each chunk gets.
+
+use crate::lighting::{self, Detail, Tick};
+use crate::price::BAND_BYTES;
+use crate::store::Store;
+use crate::table::Table;
+use crate::{
+    ANALYTIC_FROM_M, Code, Done, Field, JobResult, Kernel, NO_UPDATE_FROM_M, Observer, Outcome,
+    RELEASE_BEYOND_M, Rejection, Sink, View,
+};
+
+const PLANES_DMA_BYTES: u64 = 96;
+const JOB_DMA_BYTES: u64 = 4;
+
+pub(super) fn run<O: Observer, J: Copy + Into<u32>>(
+    mut store: Store<'_, O>,
+    kernel: Kernel,
+    view: &View,
+    jobs: &[J],
+    sink: &mut impl Sink,
+) -> Result<Done, Rejection> {
+    view.check()?;
+    check_list(&mut store, jobs)?;
+    store.ledger.dma_in += PLANES_DMA_BYTES + JOB_DMA_BYTES * jobs.len() as u64;
+
+    let tick = Tick::at(view.time_s);
+    let mut batch =
+        Batch { store, kernel, view, tick, sink, bands_len: 0, full_detail: 0, analytic: 0 };
+    for &id in jobs {
+        if let Some(result) = batch.job(id.into()) {
+            batch.sink.result(result);
+        }
+    }
+    Ok(Done {
+        full_detail: batch.full_detail,
+        analytic: batch.analytic,
+        telemetry: batch.store.finish(),
+    })
+}
+
+/// Finds repeats by marking slots, and leaves no mark behind.
+fn check_list<O: Observer, J: Copy + Into<u32>>(
+    store: &mut Store<'_, O>,
+    jobs: &[J],
+) -> Result<(), Rejection> {
+    let mut mark = |id: u32, listed: bool| {
+        let slot = store.ledger.partition.slot_of(Field::Jobs, id)?;
+        Ok(store.lru.slot(slot).is_some_and(|slot| core::mem::replace(&mut slot.listed, listed)))
+    };
+    let checked = jobs.iter().enumerate().try_for_each(|(index, &id)| {
+        match mark(id.into(), true) {
+            Ok(false) => Ok(()),
+            Ok(true) => Err(Rejection::new(Code::DuplicateJob, Field::Jobs, id.into())),
+            Err(rejection) => Err(rejection),
+        }
+        .map_err(|rejection: Rejection| rejection.at(index as u32))
+    });
+    for &id in jobs {
+        let _ = mark(id.into(), false);
+    }
+    checked
+}
+
+struct Batch<'a, 'b, O, S> {
+    store: Store<'a, O>,
+    kernel: Kernel,
+    view: &'b View,
+    tick: Tick,
+    sink: &'b mut S,
+    bands_len: u32,
+    full_detail: u32,
+    analytic: u32,
+}
+
+impl<O: Observer, S: Sink> Batch<'_, '_, O, S> {
+    /// `None` only for an id that the list's check would have rejected.
+    fn job(&mut self, id: u32) -> Option<JobResult> {
+        let slot = self.store.ledger.partition.slot_of(Field::Jobs, id).ok()?;
+        let chunk = self.store.chunk(slot)?;
+        let (visible, distance_m) = (self.view.sees(chunk), self.view.distance_m(chunk));
+        let (buildings, unavailable) = (chunk.building_count.get(), chunk.unavailable != 0);
+
+        if distance_m > RELEASE_BEYOND_M {
+            self.store.release_detail(slot, id);
+        }
+        let outcome = if !visible || distance_m >= NO_UPDATE_FROM_M {
+            Outcome::Skipped
+        } else if self.store.table(slot).is_some() {
+            self.light(slot, id, distance_m)
+        } else if unavailable {
+            Outcome::Skipped
+        } else {
+            Outcome::Missed
+        };
+
+        let bands_offset =
+            matches!(outcome, Outcome::Analytic | Outcome::Detailed).then_some(self.bands_len);
+        if bands_offset.is_some() {
+            self.bands_len = self.bands_len.wrapping_add(buildings * BAND_BYTES);
+        }
+        Some(JobResult { id, visible, distance_m: distance_m as i32, bands_offset, outcome })
+    }
+
+    fn light(&mut self, slot: u16, id: u32, distance_m: f64) -> Outcome {
+        self.store.lru.touch(slot);
+        if distance_m < ANALYTIC_FROM_M {
+            if self.light_in_detail(slot, id).is_some() {
+                self.full_detail += 1;
+                return Outcome::Detailed;
+            }
+            self.store.ledger.fallbacks += 1;
+        }
+        let table = Table::read(self.store.table(slot).unwrap_or_default());
+        lighting::analytic(self.kernel, table.tenants, self.sink);
+        self.analytic += 1;
+        Outcome::Analytic
+    }
+
+    /// `None` if the detail is not cached and can never fit.
+    fn light_in_detail(&mut self, slot: u16, id: u32) -> Option<()> {
+        let floor_height_m = self.store.ledger.partition.floor_height_m;
+        let entry = self.store.lru.slot(slot)?;
+        let lit_at = core::mem::replace(&mut entry.lit_at, self.tick);
+        let cached = entry.detailed;
+        if !cached {
+            let bytes = Table::read(self.store.table(slot)?).detail_bytes(floor_height_m);
+            self.store.admit_detail(slot, id, bytes)?;
+        }
+
+        let [table, block] = self.store.table_and_detail(slot)?;
+        let table = Table::read(table);
+        let mut detail = Detail::open(table.tenants, block)?;
+        if !cached {
+            detail.lay_out(table.facades(floor_height_m));
+        }
+        detail.light(self.kernel, cached.then_some(lit_at), self.tick);
+        self.sink.bands(detail.bands());
+        Some(())
+    }
+}

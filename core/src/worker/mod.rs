@@ -1,0 +1,239 @@
+//! The five commands. Each checks all of its input before it changes anything.
+
+mod jobs;
+
+use cellcity_arena::{Arena, Directory, DirectoryView};
+
+use crate::chunk::Metadata;
+use crate::init::Partition;
+use crate::lru::LruView;
+use crate::state::Ledger;
+use crate::store::{METADATA_BLOCK, Store};
+use crate::{
+    Ack, Capacity, Chunk, Code, Config, Done, Entry, Event, Field, InitStream, Kernel, Observer,
+    Part, Placement, Rejection, Sink, State, Telemetry, View, price, table,
+};
+
+/// A block of memory and a [`State`], borrowed together.
+///
+/// The worker keeps nothing else, so it can be dropped and made again from the same two for free.
+/// Its arena is the first `capacity` bytes of the memory; it never touches the rest.
+pub struct Worker<'a, O = ()> {
+    memory: &'a mut [u8],
+    directory: &'a mut DirectoryView,
+    lru: &'a mut LruView,
+    ledger: &'a mut Option<Ledger>,
+    kernel: Kernel,
+    observer: O,
+}
+
+impl<'a> Worker<'a> {
+    /// The worker whose state is `state`. Its capacity can be anything up to the length of `memory`.
+    pub fn new<const CHUNKS: usize, const BLOCKS: usize>(
+        memory: &'a mut [u8],
+        state: &'a mut State<CHUNKS, BLOCKS>,
+    ) -> Self {
+        let State { ledger, lru, directory } = state;
+        Self { memory, directory, lru, ledger, kernel: Kernel::SCALAR, observer: () }
+    }
+}
+
+impl<'a, O: Observer> Worker<'a, O> {
+    /// Reports each [`Event`] to `observer`.
+    pub fn observed_by<P: Observer>(self, observer: P) -> Worker<'a, P> {
+        let Self { memory, directory, lru, ledger, kernel, .. } = self;
+        Worker { memory, directory, lru, ledger, kernel, observer }
+    }
+
+    /// Lights windows with `kernel`. All kernels give the same bytes.
+    pub fn with_kernel(self, kernel: Kernel) -> Self {
+        Self { kernel, ..self }
+    }
+
+    /// The largest capacity that this worker's memory allows.
+    pub fn max_capacity(&self) -> u32 {
+        u32::try_from(self.memory.len()).unwrap_or(u32::MAX)
+    }
+
+    /// The most chunks that this worker can own.
+    pub fn chunk_slots(&self) -> u32 {
+        self.lru.slots.capacity() as u32
+    }
+
+    /// Takes this worker's share of `city`, and clears all state and counters.
+    ///
+    /// # Errors
+    /// If the config or any chunk is invalid, or the share does not fit this worker.
+    pub fn init(&mut self, config: Config, city: &[Chunk]) -> Result<Telemetry, Rejection> {
+        let mut partition = Partition::begin(config)?;
+        for chunk in city {
+            partition.add(chunk)?;
+        }
+        let owned = city.iter().enumerate().filter(|&(id, _)| partition.owns(id as u32));
+        let mut store = self.start(partition, config.capacity, u32::MAX)?;
+        for (stored, (id, chunk)) in store.metadata_mut().iter_mut().zip(owned) {
+            *stored = Metadata::new(id as u32, chunk);
+        }
+        Ok(store.finish())
+    }
+
+    /// Like [`init`](Self::init), for a city that arrived one chunk at a time.
+    ///
+    /// # Errors
+    /// As for `init`, and if the stream's staging could not hold the share.
+    pub fn init_from(&mut self, stream: &InitStream<'_>) -> Result<Telemetry, Rejection> {
+        let (partition, capacity, staged) = stream.finish()?;
+        let mut store = self.start(partition, capacity, staged.len() as u32)?;
+        for (stored, staged) in store.metadata_mut().iter_mut().zip(staged) {
+            *stored = *staged;
+        }
+        Ok(store.finish())
+    }
+
+    /// Caches a chunk's table, evicting as needed. For each building, `floats` holds x, z, height
+    /// and radius, and `bytes` holds usage, seed and two spare bytes.
+    ///
+    /// # Errors
+    /// If the chunk is not this worker's, a length is wrong, or a value is invalid.
+    pub fn table<F: Copy + Into<f32>>(
+        &mut self,
+        chunk_id: u32,
+        floats: &[F],
+        bytes: &[u8],
+    ) -> Result<Ack, Rejection> {
+        let mut store = self.open(0)?;
+        let slot = store.ledger.partition.slot_of(Field::ChunkId, chunk_id)?;
+        let (buildings, price) = store
+            .chunk(slot)
+            .map_or((0, 0), |chunk| (chunk.building_count.get(), chunk.table_bytes()));
+        table::check(buildings, floats, bytes)?;
+
+        store.ledger.dma_in += u64::from(price);
+        let admitted = store
+            .admit_table(slot, chunk_id, price)
+            .map(|block| table::write(block, floats, bytes))
+            .is_some();
+        Ok(Ack { admitted, telemetry: store.finish() })
+    }
+
+    /// Changes the capacity: evicts until the cache fits, clears the unavailable flags and resets
+    /// the peak. The capacity that it already has changes nothing.
+    ///
+    /// # Errors
+    /// If the capacity is not allowed, is below the metadata, or is above the memory.
+    pub fn configure(&mut self, capacity: Capacity) -> Result<Telemetry, Rejection> {
+        self.open(0)?;
+        capacity.check()?;
+        capacity.cut(self.memory)?;
+        let mut store = self.open(capacity.bytes)?;
+        if capacity.bytes != store.ledger.capacity {
+            store
+                .shrink(capacity.bytes)
+                .map_err(|_| below_metadata(capacity, store.ledger.metadata_bytes))?;
+            for chunk in store.metadata_mut() {
+                chunk.unavailable = 0;
+            }
+            store.ledger.unavailable = 0;
+            store.ledger.capacity = capacity.bytes;
+            store.ledger.peak = store.ledger.ls();
+            store.arena.reset_peak();
+        }
+        Ok(store.finish())
+    }
+
+    /// Lights the chunks in `jobs`, in that order, and writes their bands and results to `sink`.
+    ///
+    /// # Errors
+    /// If the view is invalid, or a job is not this worker's or comes twice. The sink then gets nothing.
+    pub fn jobs<J: Copy + Into<u32>>(
+        &mut self,
+        view: &View,
+        jobs: &[J],
+        sink: &mut impl Sink,
+    ) -> Result<Done, Rejection> {
+        let kernel = self.kernel;
+        jobs::run(self.open(0)?, kernel, view, jobs, sink)
+    }
+
+    /// Shows `visit` each entry, by ascending id. It changes nothing.
+    ///
+    /// # Errors
+    /// Before the first `init`.
+    pub fn inspect(&mut self, visit: impl FnMut(Entry)) -> Result<Telemetry, Rejection> {
+        let mut store = self.open(0)?;
+        store.entries().for_each(visit);
+        Ok(store.finish())
+    }
+
+    /// Shows `visit` each block of the arena, lowest first. It changes nothing.
+    ///
+    /// # Errors
+    /// Before the first `init`.
+    pub fn layout(&mut self, visit: impl FnMut(Placement)) -> Result<(), Rejection> {
+        self.open(0)?.placements().for_each(visit);
+        Ok(())
+    }
+
+    /// Cuts the arena from the memory: as long as the capacity, or as `growing_to` if that is more.
+    #[inline]
+    fn open(&mut self, growing_to: u32) -> Result<Store<'_, O>, Rejection> {
+        let uninitialised = Rejection::new(Code::NotInitialised, Field::Type, 0u32);
+        let ledger = self.ledger.as_mut().ok_or(uninitialised)?;
+        let bytes = Capacity::any(ledger.capacity.max(growing_to)).cut(self.memory)?;
+        let arena = Arena::resume(bytes, self.directory).map_err(|_| uninitialised)?;
+        Ok(Store { arena, ledger, lru: self.lru, observer: &mut self.observer })
+    }
+
+    /// Replaces all state with an empty cache beside a metadata block, which the caller fills.
+    fn start(
+        &mut self,
+        partition: Partition,
+        capacity: Capacity,
+        staged_chunks: u32,
+    ) -> Result<Store<'_, O>, Rejection> {
+        let slots = self.chunk_slots().min(staged_chunks);
+        let memory = capacity.cut(self.memory)?;
+        let bytes = partition.owned_chunks.saturating_mul(price::METADATA_BYTES);
+        let too_small = below_metadata(capacity, bytes);
+
+        // The arena is asked first with a scratch directory, so that a refusal leaves the old cache whole.
+        let mut scratch = Directory::<1>::new();
+        if let Err(refusal) = reserve_metadata(memory, &mut scratch, bytes) {
+            self.observer.observe(Event::Refused { part: Some(Part::Metadata), refusal });
+            return Err(too_small);
+        }
+        if partition.owned_chunks > slots {
+            return Err(Rejection::new(Code::TooManyChunks, Field::Chunks, partition.owned_chunks)
+                .against(slots));
+        }
+
+        *self.ledger = None;
+        self.lru.reset(partition.owned_chunks as usize);
+        let arena = reserve_metadata(memory, self.directory, bytes).map_err(|_| too_small)?;
+        let ledger = self.ledger.insert(Ledger::new(partition, capacity.bytes, bytes));
+        self.observer.observe(Event::Admitted { part: Part::Metadata, bytes });
+        Ok(Store { arena, ledger, lru: self.lru, observer: &mut self.observer })
+    }
+}
+
+/// A fresh arena that holds one pinned block. It writes nothing to `memory`.
+fn reserve_metadata<'a>(
+    memory: &'a mut [u8],
+    directory: &'a mut DirectoryView,
+    bytes: u32,
+) -> Result<Arena<'a>, crate::Refusal> {
+    let mut arena = Arena::new(memory, directory);
+    let handle = arena.alloc_at(METADATA_BLOCK, bytes as usize, |_| {})?;
+    arena.pin(handle).map_err(|_| crate::Refusal::NoSlot)?;
+    Ok(arena)
+}
+
+fn below_metadata(capacity: Capacity, metadata_bytes: u32) -> Rejection {
+    Rejection::new(Code::BelowMetadata, Field::Capacity, capacity.bytes).against(metadata_bytes)
+}
+
+impl<O> core::fmt::Debug for Worker<'_, O> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Worker").field("ledger", &self.ledger).finish_non_exhaustive()
+    }
+}
