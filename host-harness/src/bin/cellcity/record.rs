@@ -1,0 +1,9 @@
+//! `cellcity record`
+
+/// Not implemented yet
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<()> {
+    anyhow::bail!("record is not implemented yet")
+}

@@ -1,0 +1,155 @@
+//! `cellcity replay`
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use cellcity::replay::{Share, Summary, replay};
+use cellcity::worker::{Capacity, DEFAULT_CAPACITY, PRESETS};
+use cellcity::{Audited, Driver, Native, Painted, Transcribed};
+
+use crate::city_args::CityArgs;
+use crate::device_args::DeviceArgs;
+use crate::output::{self, count};
+use crate::trace_args::TraceArgs;
+use crate::worker_args::{CapacityArgs, WorkerArgs};
+
+/// Run a camera path through the workers at one capacity, and audit every command
+#[derive(clap::Args)]
+#[command(after_help = "\
+The capacity is 256 KiB unless set, or on a smaller board the largest preset that it holds.
+
+Examples:
+  cellcity replay --capacity 64KiB
+  cellcity replay --city town.geojson --trace tour.csv --worker 4 --transcript commands.jsonl")]
+pub struct Args {
+    /// Paint the memory, and check that the highest byte written is the reported peak
+    #[arg(long)]
+    paint: bool,
+    /// Save the commands sent, as `cellcity session` reads them
+    #[arg(long, value_name = "FILE")]
+    transcript: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    capacity: CapacityArgs,
+    #[command(flatten)]
+    workers: WorkerArgs,
+    #[command(flatten)]
+    city: CityArgs,
+    #[command(flatten)]
+    trace: TraceArgs,
+    #[command(flatten)]
+    device: DeviceArgs,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let (ids, chosen) = (args.workers.ids()?, args.capacity.get()?);
+    let city = args.city.load()?;
+    let trace = args.trace.load(&city)?;
+    let mut board = args.device.open()?;
+    anyhow::ensure!(
+        !(args.paint && board.is_some()),
+        "--paint needs the native worker: a board's memory is out of reach"
+    );
+    let capacity = chosen.unwrap_or_else(|| {
+        largest_preset(board.as_ref().map_or(DEFAULT_CAPACITY, |board| board.limits().max_capacity))
+    });
+    let mut transcript = args.transcript.as_deref().map(create).transpose()?;
+
+    let mut summaries = Vec::new();
+    for id in ids {
+        let driver: Box<dyn Driver> = match &mut board {
+            Some(board) => Box::new(board),
+            None if args.paint => Box::new(Painted::new(capacity.bytes)),
+            None => Box::new(Native::new(capacity.bytes)),
+        };
+        let driver: Box<dyn Driver> = match &mut transcript {
+            Some(file) => Box::new(Transcribed::new(Audited::new(driver), file)),
+            None => Box::new(Audited::new(driver)),
+        };
+        let share = Share { id, worker_count: args.workers.workers, capacity };
+        summaries.push(
+            replay(driver, &city, share, trace.views()).with_context(|| format!("worker {id}"))?,
+        );
+    }
+    if let Some(mut file) = transcript {
+        file.flush().context("cannot write the transcript")?;
+    }
+
+    let audited: u64 = summaries.iter().map(|summary| summary.commands).sum();
+    if args.json {
+        return output::json(&serde_json::json!({
+            "city": city.label(),
+            "synthetic": city.is_synthetic(),
+            "trace": trace.label(),
+            "audited": audited,
+            "painted": args.paint,
+            "workers": summaries,
+        }));
+    }
+    output::heading(&city, &trace)?;
+    print_workers(&summaries)?;
+    output::line(format_args!(
+        "\nAudited {} commands at {}: after each, ls equalled the arena's high-water mark.",
+        count(audited),
+        output::size(capacity.bytes)
+    ))?;
+    if args.paint {
+        output::line("Painted: after each, the highest byte written was exactly the peak.")?;
+    }
+    Ok(())
+}
+
+fn largest_preset(memory_bytes: u32) -> Capacity {
+    PRESETS
+        .into_iter()
+        .rfind(|&preset| preset <= memory_bytes)
+        .map_or(Capacity::any(memory_bytes), Capacity::preset)
+}
+
+fn create(path: &Path) -> anyhow::Result<BufWriter<File>> {
+    Ok(BufWriter::new(
+        File::create(path).with_context(|| format!("cannot create {}", path.display()))?,
+    ))
+}
+
+fn print_workers(summaries: &[Summary]) -> anyhow::Result<()> {
+    let header = [
+        "\nworker",
+        "\nls",
+        "\npeak",
+        "initial\nevictions",
+        "total\nevictions",
+        "\nfallbacks",
+        "no\nupdate",
+        "\nmisses",
+        "full\ndetail",
+        "\nanalytic",
+        "\nDMA in",
+        "refused:\nfull",
+        "refused:\nnever",
+    ];
+    let row = |summary: &Summary| {
+        let telemetry = summary.telemetry;
+        let refusals = summary.refusals.map_or(["-".into(), "-".into()], |refusals| {
+            [count(refusals.full), count(refusals.never_fits)]
+        });
+        let counters = [
+            telemetry.ls.into(),
+            telemetry.peak.into(),
+            summary.init_evict,
+            telemetry.evict,
+            telemetry.fallbacks,
+            summary.no_update,
+            summary.misses,
+            summary.full_detail,
+            summary.analytic,
+            telemetry.dma_in,
+        ];
+        [telemetry.id.to_string()].into_iter().chain(counters.map(count)).chain(refusals).collect()
+    };
+    output::table(&header, summaries.iter().map(row))
+}

@@ -1,0 +1,1 @@
+//! Boards, emulated or real, as drivers.

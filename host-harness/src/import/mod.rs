@@ -1,0 +1,1 @@
+//! Cities from the files that publishers ship.

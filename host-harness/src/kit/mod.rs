@@ -1,0 +1,1 @@
+//! The test kit: a reference model, strategies, and the comparison between a worker and the model.

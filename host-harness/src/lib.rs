@@ -1,0 +1,39 @@
+#![doc = include_str!("../README.md")]
+
+mod audit;
+pub mod city;
+#[cfg(feature = "device")]
+pub mod device;
+mod driver;
+pub mod fixture;
+#[cfg(feature = "import")]
+pub mod import;
+#[cfg(feature = "import")]
+pub mod input;
+pub mod invoice;
+pub mod kit;
+#[cfg(feature = "lab")]
+pub mod lab;
+mod native;
+mod paint;
+#[cfg(feature = "sweep")]
+pub mod plan;
+pub mod protocol;
+#[cfg(feature = "sweep")]
+pub mod record;
+pub mod replay;
+#[cfg(feature = "sweep")]
+pub mod report;
+pub mod session;
+#[cfg(feature = "sweep")]
+pub mod sweep;
+pub mod trace;
+mod transcript;
+
+pub use audit::{Audited, Check, Mismatch};
+/// The no_std worker, whose types appear in commands and replies.
+pub use cellcity_core as worker;
+pub use driver::{Driver, Error, Limits, Refusals};
+pub use native::Native;
+pub use paint::Painted;
+pub use transcript::Transcribed;

@@ -1,0 +1,1 @@
+//! The memory that a city and a path need.

@@ -1,0 +1,1 @@
+//! A sweep and its plan as one HTML page.

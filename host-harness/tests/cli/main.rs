@@ -1,0 +1,57 @@
+//! The `cellcity` command, as a user runs it.
+
+mod cities;
+mod devices;
+mod lab;
+mod paths;
+mod plan;
+mod record;
+mod replay;
+mod report;
+mod session;
+mod verify;
+
+use std::path::{Path, PathBuf};
+
+use assert_cmd::Command;
+use serde_json::Value;
+
+fn cellcity(args: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_cellcity"));
+    command.args(args);
+    command
+}
+
+/// The standard output of a command that must succeed.
+fn stdout(command: &mut Command) -> String {
+    String::from_utf8(command.assert().success().get_output().stdout.clone()).unwrap()
+}
+
+fn json(command: &mut Command) -> Value {
+    serde_json::from_str(&stdout(command.arg("--json"))).unwrap()
+}
+
+/// The standard error of a command that must exit with `status`.
+fn failure(command: &mut Command, status: i32) -> String {
+    String::from_utf8(command.assert().code(status).get_output().stderr.clone()).unwrap()
+}
+
+/// A file of the workspace's `tests` folder.
+fn shared_test_file(file: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests").join(file)
+}
+
+/// A file of the real data, whose folder `CELLCITY_DATA` names.
+fn real_data(file: &str) -> PathBuf {
+    PathBuf::from(
+        std::env::var_os("CELLCITY_DATA").expect("CELLCITY_DATA names the folder of real data"),
+    )
+    .join(file)
+}
+
+/// Adds the flags that choose Shibuya and its tour.
+fn on_shibuya(command: &mut Command) -> &mut Command {
+    command.arg("--city").arg(real_data("cities/shibuya.geojson"));
+    command.args(["--origin", "35.65945,139.70056", "--half-extent", "1050"]);
+    command.arg("--trace").arg(shared_test_file("data/shibuya-tour.csv"))
+}
