@@ -1,10 +1,41 @@
 //! A city: buildings, grouped into chunks.
 
+mod compact;
+mod footprint;
+mod grid;
+mod origin;
+mod synthetic;
+mod validate;
+
 use std::sync::Arc;
 
 use cellcity_core::{Capacity, Chunk, Config};
 
 use crate::protocol::Command;
+
+pub use footprint::Footprint;
+pub(crate) use footprint::Footprints;
+pub use grid::Grid;
+pub(crate) use grid::{Layout, Site};
+pub use origin::Origin;
+pub use validate::InvalidCity;
+
+/// The contract's default floor height.
+pub const DEFAULT_FLOOR_HEIGHT_M: f64 = 3.1;
+
+/// The values of [`Building::usage`].
+pub mod usage {
+    /// Shops, hotels and places of entertainment.
+    pub const COMMERCIAL: u8 = 0;
+    /// Offices.
+    pub const OFFICE: u8 = 1;
+    /// Homes.
+    pub const RESIDENTIAL: u8 = 2;
+    /// Schools, hospitals, stations and government.
+    pub const PUBLIC: u8 = 3;
+    /// Anything else, or not stated.
+    pub const UNKNOWN: u8 = 4;
+}
 
 /// One row of a chunk's table.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,9 +64,76 @@ pub struct City {
     floor_height_m: f64,
     chunks: Arc<[Chunk]>,
     buildings: Vec<Building>,
+    pub(crate) footprints: Footprints,
+    pub(crate) credit: Option<String>,
+    pub(crate) origin: Option<Origin>,
+    pub(crate) grid: Option<Grid>,
+    pub(crate) input_sha256: Option<String>,
 }
 
 impl City {
+    /// A city from its tables, without footprints or a place on the Earth.
+    ///
+    /// # Errors
+    /// If a worker would reject any part of it, or a chunk's buildings lie beyond the list's end.
+    pub fn new(
+        label: impl Into<String>,
+        floor_height_m: f64,
+        chunks: Vec<Chunk>,
+        buildings: Vec<Building>,
+    ) -> Result<Self, InvalidCity> {
+        validate::floor_height(floor_height_m)?;
+        validate::tables(&chunks, &buildings)?;
+        Ok(Self {
+            label: label.into(),
+            synthetic: false,
+            floor_height_m,
+            chunks: chunks.into(),
+            buildings,
+            footprints: Footprints::default(),
+            credit: None,
+            origin: None,
+            grid: None,
+            input_sha256: None,
+        })
+    }
+
+    /// The same buildings with another floor height.
+    ///
+    /// # Errors
+    /// Unless the height is finite and positive.
+    pub fn with_floor_height(self, floor_height_m: f64) -> Result<Self, InvalidCity> {
+        validate::floor_height(floor_height_m)?;
+        Ok(Self { floor_height_m, ..self })
+    }
+
+    /// Whom the data is credited to, where its file or its importer said.
+    pub fn credit(&self) -> Option<&str> {
+        self.credit.as_deref()
+    }
+
+    /// Where x = 0, z = 0 lies on the Earth. A synthetic city has no origin, nor has one given in
+    /// local metres without `--origin`.
+    pub fn origin(&self) -> Option<Origin> {
+        self.origin
+    }
+
+    /// The grid that cut it into chunks, unless it came as chunks.
+    pub fn grid(&self) -> Option<Grid> {
+        self.grid
+    }
+
+    /// The SHA-256 of the file that it was read from, in hexadecimal. A synthetic city has none.
+    pub fn input_sha256(&self) -> Option<&str> {
+        self.input_sha256.as_deref()
+    }
+
+    /// The outline of the building at this index of [`buildings`](Self::buildings). Workers never
+    /// see it. It has no rings where the data gave only a position and a radius.
+    pub fn footprint(&self, building_index: usize) -> Footprint<'_> {
+        self.footprints.get(building_index)
+    }
+
     /// What to call it. A synthetic city's label says that it is.
     pub fn label(&self) -> &str {
         &self.label

@@ -1,0 +1,24 @@
+//! The compact binary: every building's four little-endian floats, then every building's four bytes.
+
+use cellcity_core::price::TABLE_BYTES;
+
+use super::City;
+
+impl City {
+    /// The tables, at exactly 20 bytes a building: x, z, height and radius of every building as
+    /// little-endian `f32`, then usage, seed and the two spare bytes of every building.
+    pub fn compact_binary(&self) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(self.buildings.len() * TABLE_BYTES as usize);
+        let floats = self.buildings.iter().flat_map(|b| [b.x, b.z, b.height_m, b.radius_m]);
+        bytes.extend(floats.flat_map(f32::to_le_bytes));
+        bytes.extend(self.buildings.iter().flat_map(|b| [b.usage, b.seed, b.spare[0], b.spare[1]]));
+        bytes
+    }
+
+    /// The SHA-256 of [`compact_binary`](Self::compact_binary), in hexadecimal.
+    #[cfg(feature = "import")]
+    pub fn compact_sha256(&self) -> String {
+        use sha2::Digest;
+        sha2::Sha256::digest(self.compact_binary()).iter().map(|b| format!("{b:02x}")).collect()
+    }
+}
