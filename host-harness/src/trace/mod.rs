@@ -1,35 +1,27 @@
 //! A camera's path through a city.
 
+#[cfg(feature = "import")]
+mod csv;
+mod generate;
+mod pose;
+
 use cellcity_core::View;
 
-/// The camera at one moment.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Pose {
-    /// Seconds since the path began.
-    pub time_s: f64,
-    /// Metres east, up and south.
-    pub position: [f64; 3],
-    /// The six planes of its frustum, facing inwards.
-    pub planes: [[f32; 4]; 6],
-}
-
-impl Pose {
-    /// The part that a worker is told.
-    pub fn view(&self) -> View {
-        let [camera_x, _, camera_z] = self.position;
-        View { time_s: self.time_s, planes: self.planes, camera_x, camera_z }
-    }
-}
+pub use pose::{ASPECT, FAR_M, Look, NEAR_M, Pose, VERTICAL_VIEW_DEG};
 
 /// Poses, in the order that they are replayed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Trace {
     label: String,
     poses: Vec<Pose>,
 }
 
 impl Trace {
+    /// A trace of these poses. The worker checks them, not this type.
+    pub fn new(label: impl Into<String>, poses: Vec<Pose>) -> Self {
+        Self { label: label.into(), poses }
+    }
+
     /// What to call it.
     pub fn label(&self) -> &str {
         &self.label
