@@ -1,11 +1,16 @@
 //! Which windows are lit. `docs/lighting.md` defines the function; its output never changes.
 
 mod detail;
+mod scalar;
+#[cfg(feature = "simd")]
+mod vector;
 mod window;
 
 pub(crate) use detail::Detail;
 pub(crate) use window::Tick;
 
+use self::detail::Dimensions;
+use self::window::Building;
 use crate::Sink;
 use crate::table::Tenant;
 
@@ -15,6 +20,23 @@ use crate::table::Tenant;
 pub struct Kernel {
     #[cfg(feature = "simd")]
     level: Option<fearless_simd::Level>,
+}
+
+/// Evaluates `$body` with `$lanes` bound to the kernel's [`Lanes`].
+macro_rules! with_lanes {
+    ($kernel:expr, $lanes:ident => $body:expr) => {
+        match $kernel {
+            #[cfg(feature = "simd")]
+            Kernel { level: Some(level) } => fearless_simd::dispatch!(level, simd => {
+                let $lanes = vector::Vector(simd);
+                $body
+            }),
+            _ => {
+                let $lanes = scalar::Scalar;
+                $body
+            }
+        }
+    };
 }
 
 impl Kernel {
@@ -31,14 +53,43 @@ impl Kernel {
     }
 }
 
-/// Writes each building's expected brightness to all four of its bands.
-pub(crate) fn analytic(_kernel: Kernel, tenants: &[Tenant], sink: &mut impl Sink) {
-    const BUILDINGS_AT_ONCE: usize = 16;
-    let mut piece = [[0; 4]; BUILDINGS_AT_ONCE];
-    for tenants in tenants.chunks(BUILDINGS_AT_ONCE) {
-        for (bands, &tenant) in piece.iter_mut().zip(tenants) {
-            *bands = [window::Building::of(tenant).expected_brightness(); 4];
+impl Detail<'_> {
+    /// Brings the windows and bands from the tick that they show, if any, to `now`.
+    #[inline]
+    pub fn light(&mut self, kernel: Kernel, shown: Option<Tick>, now: Tick) {
+        if shown != Some(now) {
+            relight(kernel, self, shown, now);
         }
-        sink.bands(piece.get(..tenants.len()).unwrap_or_default().as_flattened());
     }
 }
+
+fn relight(kernel: Kernel, detail: &mut Detail<'_>, shown: Option<Tick>, now: Tick) {
+    with_lanes!(kernel, lanes => detail.advance(lanes, shown, now));
+}
+
+/// Writes each building's expected brightness to all four of its bands.
+#[inline]
+pub(crate) fn analytic(kernel: Kernel, tenants: &[Tenant], sink: &mut impl Sink) {
+    with_lanes!(kernel, lanes => lanes.analytic(tenants, sink));
+}
+
+/// The loops that a kernel supplies.
+///
+/// `onward` is a building's windows followed by those of the later buildings, so that a vector
+/// need not stop at the last window.
+trait Lanes: Copy {
+    /// Up to this many ticks, visiting the windows that drew lots is cheaper than lighting all anew.
+    const MAX_STEP_TICKS: u32;
+
+    /// Lights the first `windows` bytes of `onward`, and may overwrite the rest.
+    fn fill(self, building: Building, onward: &mut [u8], windows: usize, now: Tick);
+
+    /// The mean of each quarter, rounded down.
+    fn bands(self, dimensions: Dimensions, onward: &[u8]) -> [u8; 4];
+
+    fn analytic(self, tenants: &[Tenant], sink: &mut impl Sink);
+}
+
+// Last, so that it sees the macro.
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,37 @@
+//! One window at a time: the kernel of every board.
+
+use super::{Building, Dimensions, Lanes, Tick};
+use crate::Sink;
+use crate::table::Tenant;
+
+#[derive(Clone, Copy)]
+pub(super) struct Scalar;
+
+impl Lanes for Scalar {
+    const MAX_STEP_TICKS: u32 = 64;
+
+    #[inline]
+    fn fill(self, building: Building, onward: &mut [u8], windows: usize, now: Tick) {
+        for (number, window) in onward.iter_mut().take(windows).enumerate() {
+            *window = building.window(number, now);
+        }
+    }
+
+    #[inline]
+    fn bands(self, dimensions: Dimensions, onward: &[u8]) -> [u8; 4] {
+        let mut bands = [0; 4];
+        for (band, mean) in (0..).zip(&mut bands) {
+            let windows = onward.get(dimensions.quarter(band)).unwrap_or_default();
+            let sum = windows.iter().fold(0u32, |sum, &window| sum.wrapping_add(window.into()));
+            *mean = sum.checked_div(windows.len() as u32).unwrap_or(0) as u8;
+        }
+        bands
+    }
+
+    #[inline]
+    fn analytic(self, tenants: &[Tenant], sink: &mut impl Sink) {
+        for &tenant in tenants {
+            sink.bands(&[Building::of(tenant).expected_brightness(); 4]);
+        }
+    }
+}
