@@ -3,13 +3,14 @@ use bytemuck::{Pod, Zeroable};
 use crate::{Code, F32Le, Field, Rejection, U32Le, price};
 
 /// One cell of the city, in metres: x east, y up, z south. Its id is its position in the city's list.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
     serde(rename_all = "camelCase")
 )]
+#[repr(C)]
 pub struct Chunk {
     /// The centre, from which the camera's distance is measured.
     #[cfg_attr(feature = "serde", serde(rename = "cx"))]

@@ -8,6 +8,8 @@ mod event;
 mod init;
 mod le;
 mod lighting;
+#[cfg(feature = "link")]
+pub mod link;
 mod lru;
 pub mod price;
 mod rejection;

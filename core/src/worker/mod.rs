@@ -55,6 +55,11 @@ impl<'a, O: Observer> Worker<'a, O> {
         u32::try_from(self.memory.len()).unwrap_or(u32::MAX)
     }
 
+    /// The length of the arena now, or 0 before the first `init`.
+    pub fn capacity(&self) -> u32 {
+        self.ledger.as_ref().map_or(0, |ledger| ledger.capacity)
+    }
+
     /// The most chunks that this worker can own.
     pub fn chunk_slots(&self) -> u32 {
         self.lru.slots.capacity() as u32

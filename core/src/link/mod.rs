@@ -1,0 +1,36 @@
+//! A worker at the far end of a byte stream, such as a UART.
+//!
+//! Firmware implements [`Board`] and calls [`serve`]. A host sends each [`Request`] through
+//! [`encode`], and reads each [`Response`] through a [`Deframer`] and [`decode`].
+//! `docs/link.md` specifies the bytes.
+//!
+//! ```
+//! use cellcity_core::link::{self, Board};
+//! use cellcity_core::{State, Worker, blocks_for};
+//!
+//! struct Uart;
+//! impl Board for Uart {
+//!     fn read(&mut self) -> Option<u8> {
+//!         None // On a board: wait for a byte.
+//!     }
+//!     fn write(&mut self, _frame: &[u8]) {}
+//! }
+//!
+//! let mut memory = [0; 8192];
+//! let mut state = State::<40, { blocks_for(40) }>::new();
+//! let mut buffer = [0; link::buffer_bytes(40, 140)];
+//! link::serve(&mut Worker::new(&mut memory, &mut state), &mut buffer, &mut Uart);
+//! ```
+
+mod frame;
+mod message;
+mod server;
+#[cfg(test)]
+mod tests;
+
+pub use frame::{Deframer, decode, encode, scratch_bytes};
+pub use message::{
+    CHUNKS_PER_FRAME, ChunkLe, Crash, Fault, Greeting, MAX_RESPONSE_BYTES, PIECE_BYTES, Request,
+    Response, VERSION,
+};
+pub use server::{Board, buffer_bytes, send, serve};
