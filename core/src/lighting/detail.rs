@@ -64,8 +64,7 @@ impl<'a> Detail<'a> {
 
     pub fn lay_out(&mut self, facades: impl Iterator<Item = Facade>) {
         for (stored, facade) in self.dimensions.iter_mut().zip(facades) {
-            *stored =
-                Dimensions { floors: facade.floors().into(), columns: facade.columns().into() };
+            *stored = Dimensions::of(facade);
         }
     }
 
