@@ -6,6 +6,11 @@
 
 #![no_std]
 
+#[cfg(not(target_feature = "simd128"))]
+compile_error!(
+    "build with -Ctarget-feature=+simd128, or the vector kernel falls back to scalar code"
+);
+
 mod output;
 mod reply;
 
