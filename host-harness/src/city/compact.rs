@@ -18,7 +18,6 @@ impl City {
     /// The SHA-256 of [`compact_binary`](Self::compact_binary), in hexadecimal.
     #[cfg(feature = "import")]
     pub fn compact_sha256(&self) -> String {
-        use sha2::Digest;
-        sha2::Sha256::digest(self.compact_binary()).iter().map(|b| format!("{b:02x}")).collect()
+        crate::input::sha256_hex(&self.compact_binary())
     }
 }

@@ -29,9 +29,11 @@ impl CityArgs {
         let city = match &self.city {
             None => City::synthetic(),
             Some(path) => {
-                let size_m = self.chunk_size.unwrap_or(128.0);
-                cellcity::import::geojson(path, self.origin, self.half_extent, size_m)
-                    .map_err(|error| anyhow::anyhow!("{}: {error}", path.display()))?
+                let mut options = cellcity::import::Options::default();
+                options.origin = self.origin;
+                options.half_extent_m = self.half_extent;
+                options.chunk_size_m = self.chunk_size;
+                cellcity::import::read(&[path], &options)?.city
             }
         };
         Ok(match self.floor_height {

@@ -1,0 +1,63 @@
+//! What the caller can say about the files.
+
+use crate::city::Origin;
+
+/// How to read a city. The default takes everything from the files.
+///
+/// Each field is the command's flag of the same name, and errors name it by that flag.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// Where x = 0, z = 0 lies. By default, the middle of the data.
+    pub origin: Option<Origin>,
+    /// Keeps buildings this far east, west, north and south of the origin. By default, all.
+    pub half_extent_m: Option<f64>,
+    /// The side of a chunk. By default, 128 m.
+    pub chunk_size_m: Option<f64>,
+    /// The height of a floor. By default, 3.1 m.
+    pub floor_height_m: Option<f64>,
+    /// The attribute or column that holds heights, in place of the usual ones.
+    pub height_field: Option<String>,
+    /// The unit of heights that do not state their own.
+    pub height_unit: Option<Unit>,
+    /// The height of a building whose data gives none. By default, 10 m.
+    pub default_height_m: Option<f64>,
+    /// The attribute or column that holds the number of floors, in place of the usual ones.
+    pub levels_field: Option<String>,
+    /// The attribute or column that holds the usage, in place of the usual ones.
+    pub usage_field: Option<String>,
+    /// The coordinates' system, in place of the one that the file states: a code such as
+    /// `EPSG:28992`, a PROJ string, or `local` or `local-ft` for a plane with no place on the Earth.
+    pub crs: Option<String>,
+    /// Which coordinate of a pair comes first, in place of the format's rule.
+    pub axis_order: Option<AxisOrder>,
+    /// What to call the city. By default, its first file's name.
+    pub name: Option<String>,
+    /// Whom the data is credited to, in place of what the files say.
+    pub credit: Option<String>,
+}
+
+/// A unit of length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Unit {
+    /// Metres.
+    #[cfg_attr(feature = "cli", value(name = "m", aliases = ["metres", "meters", "metre", "meter"]))]
+    Metres,
+    /// International feet, of 0.3048 m.
+    #[cfg_attr(feature = "cli", value(name = "ft", aliases = ["feet", "foot"]))]
+    Feet,
+}
+
+/// The order of a pair of coordinates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum AxisOrder {
+    /// Longitude or easting first.
+    #[cfg_attr(feature = "cli", value(name = "lon-lat", aliases = ["lonlat", "east-north", "xy"]))]
+    EastFirst,
+    /// Latitude or northing first.
+    #[cfg_attr(feature = "cli", value(name = "lat-lon", aliases = ["latlon", "north-east", "yx"]))]
+    NorthFirst,
+}

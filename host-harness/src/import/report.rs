@@ -1,0 +1,58 @@
+//! What an import made of its files.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// How many buildings an import kept, skipped and defaulted, and why. It prints as a few lines.
+///
+/// The reasons and notes are for people, and their wording may change.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct Report {
+    /// The buildings of the city.
+    pub kept: u64,
+    /// Features, rows and objects that did not become buildings.
+    pub skipped: u64,
+    /// Kept buildings that have the default height.
+    pub defaulted: u64,
+    /// The skipped, by reason.
+    pub skipped_because: BTreeMap<String, u64>,
+    /// The defaulted, by reason.
+    pub defaulted_because: BTreeMap<String, u64>,
+    /// The other kept buildings, by the source of their height.
+    pub heights_from: BTreeMap<String, u64>,
+    /// The kept buildings, by usage.
+    pub usages: BTreeMap<String, u64>,
+    /// What else was decided on the way.
+    pub notes: Vec<String>,
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { kept, skipped, defaulted, .. } = self;
+        write!(f, "kept {kept}, skipped {skipped}, defaulted {defaulted}")?;
+        let mut line = |heading: &str, text: &str| {
+            // The text may quote a file, and a terminal would obey its control characters.
+            write!(f, "\n  {heading:<11}{}", text.replace(char::is_control, "\u{fffd}"))
+        };
+        for (heading, counts) in
+            [("skipped", &self.skipped_because), ("defaulted", &self.defaulted_because)]
+        {
+            counts.iter().try_for_each(|(why, count)| line(heading, &format!("{count}: {why}")))?;
+        }
+        for (heading, counts, link) in
+            [("heights", &self.heights_from, " from "), ("usage", &self.usages, " ")]
+        {
+            let mut counts = Vec::from_iter(counts);
+            counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+            let counts = Vec::from_iter(counts.iter().map(|(what, n)| format!("{n}{link}{what}")));
+            if !counts.is_empty() {
+                line(heading, &counts.join(", "))?;
+            }
+        }
+        self.notes.iter().try_for_each(|note| line("note", note))
+    }
+}
