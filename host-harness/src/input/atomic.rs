@@ -87,13 +87,23 @@ pub fn write_folder(
     write().map_err(|cause| Error::new(path, format!("cannot write: {cause}")))
 }
 
-fn replace_folder(path: &Path, new: &Path, staging: TempDir) -> io::Result<()> {
-    for entry in fs::read_dir(path)? {
-        let name = entry?.file_name();
-        if !new.join(&name).exists() {
-            return Err(io::Error::other(format!("it holds {name:?}, which would be lost")));
+/// Fails if `old` holds anything, at any depth, that `new` does not.
+fn check_nothing_lost(old: &Path, new: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(old)? {
+        let entry = entry?;
+        let (old, new) = (entry.path(), new.join(entry.file_name()));
+        if !new.exists() {
+            return Err(io::Error::other(format!("{} would be lost", old.display())));
+        }
+        if entry.file_type()?.is_dir() {
+            check_nothing_lost(&old, &new)?;
         }
     }
+    Ok(())
+}
+
+fn replace_folder(path: &Path, new: &Path, staging: TempDir) -> io::Result<()> {
+    check_nothing_lost(path, new)?;
     let old = staging.path().join("old");
     fs::rename(path, &old)?;
     fs::rename(new, path).inspect_err(|_| {
@@ -140,5 +150,15 @@ mod tests {
         assert!(write(true, "three").unwrap_err().cause().contains("notes"));
         assert_eq!(fs::read(path.join("a")).unwrap(), b"two");
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_file_in_a_subfolder_is_not_lost_either() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("site");
+        let write = || write_folder(&path, true, |new| fs::create_dir(new.join("js")));
+        write().unwrap();
+        fs::write(path.join("js/mine.js"), "").unwrap();
+        assert!(write().unwrap_err().cause().contains("mine.js would be lost"));
     }
 }

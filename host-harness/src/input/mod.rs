@@ -29,6 +29,23 @@ pub fn decoded<R: Read>(bytes: R) -> impl BufRead + use<R> {
     BufReader::with_capacity(1 << 16, decoder.utf8_passthru(true).strip_bom(true).build(bytes))
 }
 
+/// All of `source` as text. Bytes that are not UTF-8 become U+FFFD.
+pub(crate) fn read_text(path: &Path, source: impl Read, max_bytes: u64) -> Result<String, Error> {
+    let too_large =
+        || Error::new(path, format!("is larger than the limit of {} MiB", max_bytes >> 20));
+    // A file's size spares reading it. A pipe has none, and is stopped as it passes the limit.
+    if path.metadata().is_ok_and(|file| file.len() > max_bytes) {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    source.take(max_bytes + 1).read_to_end(&mut bytes).map_err(|cause| Error::new(path, cause))?;
+    if bytes.len() as u64 > max_bytes {
+        return Err(too_large());
+    }
+    Ok(String::from_utf8(bytes)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+}
+
 /// A user's text, quoted and cut short for a message.
 pub fn quoted(text: &str) -> String {
     const MAX_CHARS: usize = 60;
