@@ -1,6 +1,7 @@
 //! The camera: from a heading and a pitch to six planes.
 
 use cellcity_core::View;
+use serde::{Deserialize, Serialize};
 
 /// The camera's view from bottom to top.
 pub const VERTICAL_VIEW_DEG: f64 = 62.0;
@@ -12,7 +13,10 @@ pub const NEAR_M: f64 = 0.5;
 pub const FAR_M: f64 = 6000.0;
 
 /// The camera at one moment.
-#[derive(Clone, Copy, Debug, PartialEq)]
+///
+/// Its JSON has `time`, `x`, `y`, `z`, 24 `planes`, and `heading` and `pitch` where they are known.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Stored", into = "Stored")]
 #[non_exhaustive]
 pub struct Pose {
     /// Seconds since the path began.
@@ -90,6 +94,34 @@ impl Pose {
     pub fn view(&self) -> View {
         let [camera_x, _, camera_z] = self.position;
         View { time_s: self.time_s, planes: self.planes, camera_x, camera_z }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    time: f64,
+    x: f64,
+    y: f64,
+    z: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    heading: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pitch: Option<f64>,
+    planes: [f32; 24],
+}
+
+impl From<Pose> for Stored {
+    fn from(Pose { time_s, position: [x, y, z], planes, look }: Pose) -> Self {
+        let (heading, pitch) = look.map(|look| (look.heading_deg, look.pitch_deg)).unzip();
+        Self { time: time_s, x, y, z, heading, pitch, planes: bytemuck::cast(planes) }
+    }
+}
+
+impl From<Stored> for Pose {
+    fn from(Stored { time, x, y, z, heading, pitch, planes }: Stored) -> Self {
+        let look =
+            heading.zip(pitch).map(|(heading_deg, pitch_deg)| Look { heading_deg, pitch_deg });
+        Self { time_s: time, position: [x, y, z], planes: bytemuck::cast(planes), look }
     }
 }
 
