@@ -1,9 +1,293 @@
 //! `cellcity verify`
 
-/// Not implemented yet
-#[derive(clap::Args)]
-pub struct Args {}
+use std::hash::{BuildHasher, RandomState};
+use std::io::{BufRead, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("verify is not implemented yet")
+use anyhow::{Context, bail, ensure};
+use cellcity::kit::{Comparison, Counterexample, Program, Tally, Verdict, Verification};
+use cellcity::protocol::{Command, Request};
+use cellcity::session::MAX_LINE_BYTES;
+use cellcity::worker::DEFAULT_CAPACITY;
+use cellcity::{Driver, Native, input};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+
+use crate::city_args::CityArgs;
+use crate::device_args::DeviceArgs;
+use crate::output::{self, count, printable};
+
+/// How often progress is printed where a bar cannot be drawn.
+const LOG_INTERVAL: Duration = Duration::from_secs(30);
+
+/// Send random commands to a worker, audit each, and compare every reply with the reference model
+#[derive(clap::Args)]
+#[command(after_help = "\
+Cities are generated unless a city flag is given. A failure is shrunk and saved, and the exit status is 1.
+
+Examples:
+  cellcity verify                                   this worker, with a new seed
+  cellcity verify --seed 7 --commands 1000000 --json
+  cellcity verify --city town.geojson               on your own city
+  cellcity verify --exec 'python3 worker.py'        a port that speaks JSON Lines
+  cellcity verify --exec 'python3 worker.py' --replay cellcity-failure-7.jsonl")]
+pub struct Args {
+    /// Chooses the commands [default: a new one, which is printed]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// How many to send [default: 100000; 10000 to a program; 2000 to a board]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    commands: Option<u64>,
+    /// Send the commands of this transcript instead
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "commands", "save"])]
+    replay: Option<PathBuf>,
+    /// Where to save a failure [default: cellcity-failure-SEED.jsonl]
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Replace the file that --save names
+    #[arg(long, requires = "save")]
+    force: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    program: ProgramArgs,
+    #[command(flatten)]
+    city: Option<CityArgs>,
+    #[command(flatten)]
+    device: DeviceArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Another program")]
+struct ProgramArgs {
+    /// Check this shell command, which speaks the protocol of `cellcity session`
+    #[arg(long, value_name = "CMD", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    exec: Option<String>,
+    /// Also compare its bands and rejection codes with ours, which the contract leaves open
+    #[arg(long, requires = "exec")]
+    exact: bool,
+    /// How long it may take over one reply [default: 10]
+    #[arg(long, value_name = "SECONDS", requires = "exec", value_parser = parse_seconds)]
+    reply_timeout: Option<Duration>,
+    /// The largest capacity that it takes [default: 262144]
+    #[arg(long, value_name = "BYTES", requires = "exec")]
+    max_capacity: Option<u32>,
+    /// The most chunks that it can own [default: 5825]
+    #[arg(long, value_name = "N", requires = "exec")]
+    max_chunks: Option<u32>,
+    /// The most buildings that it takes in one table [default: any number]
+    #[arg(long, value_name = "N", requires = "exec")]
+    max_buildings: Option<u32>,
+    /// The most jobs that it takes in one batch [default: any number]
+    #[arg(long, value_name = "N", requires = "exec", value_parser = clap::value_parser!(u32).range(1..))]
+    max_jobs: Option<u32>,
+}
+
+impl ProgramArgs {
+    fn get(&self) -> Option<Program> {
+        let mut program = Program::new(self.exec.as_ref()?);
+        let Program { timeout, limits, .. } = &mut program;
+        *timeout = self.reply_timeout.unwrap_or(*timeout);
+        limits.max_capacity = self.max_capacity.unwrap_or(limits.max_capacity);
+        limits.chunk_slots = self.max_chunks.unwrap_or(limits.chunk_slots);
+        limits.table_buildings = self.max_buildings.unwrap_or(limits.table_buildings);
+        limits.batch_jobs = self.max_jobs.unwrap_or(limits.batch_jobs);
+        Some(program)
+    }
+}
+
+fn parse_seconds(text: &str) -> anyhow::Result<Duration> {
+    let seconds: f64 = text.parse().context("expected seconds, such as 10 or 0.5")?;
+    ensure!((0.001..=86_400.0).contains(&seconds), "expected 0.001 to 86400 seconds");
+    Ok(Duration::from_secs_f64(seconds))
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    ensure!(
+        args.replay.is_none() || args.city.is_none(),
+        "--replay takes no city: the transcript holds its own"
+    );
+    if let Some(path) = &args.save {
+        input::check_vacant(path, args.force)?;
+    }
+    let city = args.city.as_ref().map(CityArgs::load).transpose()?;
+    let (program, mut board) = (args.program.get(), args.device.open()?);
+    let default_commands = match (&program, &board) {
+        (Some(_), Some(_)) => bail!("--exec and a board are two workers: choose one"),
+        (Some(_), None) => 10_000,
+        (None, Some(_)) => 2_000,
+        (None, None) => 100_000,
+    };
+    // 32 bits are short to type, and exact in any reader of JSON.
+    let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
+    let mut verification = Verification::new(seed, args.commands.unwrap_or(default_commands));
+    verification.city = city.map(Into::into);
+    verification.opens_fresh = board.is_none();
+    if program.is_none() || args.program.exact {
+        verification.comparison = Comparison::Exact;
+    }
+    let open = || -> anyhow::Result<Box<dyn Driver>> {
+        let board = board.take().map_or_else(|| args.device.open(), |board| Ok(Some(board)))?;
+        Ok(board.unwrap_or_else(|| Box::new(Native::new(DEFAULT_CAPACITY))))
+    };
+
+    let started = Instant::now();
+    let verdict = match &args.replay {
+        Some(path) => replay(path, &verification, program, open)?,
+        None => {
+            if !args.json {
+                let city = verification.city.as_deref();
+                let cities = city.map_or("Generated cities".into(), output::city_heading);
+                output::line(format_args!("{cities}; seed {seed}"))?;
+            }
+            let progress = progress(verification.commands)?;
+            match program {
+                Some(program) => program.verify(&verification, progress).context(NO_SHELL)?,
+                None => verification.run(open, progress)?,
+            }
+        }
+    };
+    report(&args, &verification, &verdict, started.elapsed())
+}
+
+const NO_SHELL: &str = "cannot start the shell for --exec";
+
+fn replay(
+    path: &Path,
+    verification: &Verification,
+    program: Option<Program>,
+    open: impl FnOnce() -> anyhow::Result<Box<dyn Driver>>,
+) -> anyhow::Result<Verdict> {
+    let (numbers, lines): (Vec<u64>, Vec<String>) = read_lines(path)?.into_iter().unzip();
+    if let Some(program) = program {
+        // A program may have failed on a line that is no command, so such lines are sent too.
+        return program.replay(&lines, verification.comparison).context(NO_SHELL);
+    }
+    let parse = |(line, number): (&String, u64)| {
+        let command = Request::parse(line.as_bytes()).command;
+        command.map_err(|rejected| input::Error::new(path, rejected.message).at_line(number))
+    };
+    let commands: Vec<Command> = lines.iter().zip(numbers).map(parse).collect::<Result<_, _>>()?;
+    Ok(verification.replay(open()?, &commands))
+}
+
+/// The lines that are not blank, with their numbers.
+fn read_lines(path: &Path) -> Result<Vec<(u64, String)>, input::Error> {
+    let (mut file, mut lines) = (input::open(path)?, Vec::new());
+    for number in 1.. {
+        let at_line = |cause: String| input::Error::new(path, cause).at_line(number);
+        let mut line = String::new();
+        match (&mut file).take(MAX_LINE_BYTES as u64 + 1).read_line(&mut line) {
+            Ok(0) => break,
+            Ok(..=MAX_LINE_BYTES) if line.trim().is_empty() => {}
+            Ok(..=MAX_LINE_BYTES) => lines.push((number, line.trim().into())),
+            Ok(_) => return Err(at_line(format!("is longer than {MAX_LINE_BYTES} bytes"))),
+            Err(error) => return Err(at_line(error.to_string())),
+        }
+    }
+    if lines.is_empty() { Err(input::Error::new(path, "holds no command")) } else { Ok(lines) }
+}
+
+fn progress(commands: u64) -> anyhow::Result<impl FnMut(&Tally)> {
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len}, {eta} left")?;
+    let (bar, mut logged) = (ProgressBar::new(commands).with_style(style), Instant::now());
+    let is_terminal = std::io::stderr().is_terminal();
+    Ok(move |tally: &Tally| {
+        bar.set_position(tally.commands);
+        if !is_terminal && logged.elapsed() >= LOG_INTERVAL {
+            output::note(format_args!("{} of {} commands", count(tally.commands), count(commands)));
+            logged = Instant::now();
+        }
+    })
+}
+
+fn report(
+    args: &Args,
+    verification: &Verification,
+    Verdict { tally, counterexample, .. }: &Verdict,
+    elapsed: Duration,
+) -> anyhow::Result<()> {
+    let saved = counterexample.as_ref().map(|found| match &args.replay {
+        Some(path) => Ok(path.clone()),
+        None => save(found, args, verification.seed),
+    });
+    if args.json {
+        let failure =
+            counterexample.as_ref().map(|Counterexample { failure, reproduced, .. }| {
+                json!({
+                    "check": failure.cause.to_string(),
+                    "number": failure.number,
+                    "command": failure.command,
+                    "detail": failure.detail,
+                    "reproduced": reproduced,
+                    "transcript": saved.iter().flatten().next().map(|path| path.to_string_lossy()),
+                })
+            });
+        output::json(&json!({
+            "passed": failure.is_none(),
+            "seed": args.replay.is_none().then_some(verification.seed),
+            "city": verification.city.as_ref().map(|city| city.label()),
+            "comparison": verification.comparison,
+            "seconds": elapsed.as_secs_f64(),
+            "tally": tally,
+            "failure": failure,
+        }))?;
+    }
+    let Some((found, saved)) = counterexample.as_ref().zip(saved) else {
+        return if args.json { Ok(()) } else { print_tally(tally, elapsed) };
+    };
+    let failure = printable(&found.failure.to_string());
+    let advice = match saved {
+        _ if args.replay.is_some() => String::new(),
+        Ok(path) if found.reproduced => format!(
+            "\nShrunk and saved. To see it again, replace --seed, --commands and any city with --replay {}",
+            path.display()
+        ),
+        Ok(path) => format!(
+            "\nIt did not happen a second time, so the commands are saved as they were in {}",
+            path.display()
+        ),
+        Err(error) => format!("\n{error}\nThe commands were:\n{}", found.transcript.join("\n")),
+    };
+    Err(crate::Failed(failure + &advice).into())
+}
+
+/// The default name never replaces a file.
+fn save(found: &Counterexample, args: &Args, seed: u64) -> Result<PathBuf, input::Error> {
+    let mut path = PathBuf::from(format!("cellcity-failure-{seed}.jsonl"));
+    for copy in 2.. {
+        if path.symlink_metadata().is_err() {
+            break;
+        }
+        path = format!("cellcity-failure-{seed}-{copy}.jsonl").into();
+    }
+    let path = args.save.clone().unwrap_or(path);
+    input::write_file(&path, args.force, |file| {
+        found.transcript.iter().try_for_each(|line| writeln!(file, "{line}"))
+    })?;
+    Ok(path)
+}
+
+fn print_tally(tally: &Tally, elapsed: Duration) -> anyhow::Result<()> {
+    let rows = [
+        ("commands rightly rejected", tally.rejected),
+        ("commands that left ls = capacity", tally.exact_fits),
+        ("evictions", tally.evictions),
+        ("tables declined", tally.declined_tables),
+        ("fallbacks", tally.fallbacks),
+        ("misses", tally.misses),
+        ("jobs in full detail", tally.full_detail),
+        ("analytic jobs", tally.analytic),
+    ];
+    output::table(
+        &["exercised", "times"],
+        rows.map(|(name, times)| vec![name.into(), count(times)]),
+    )?;
+    output::line(format_args!(
+        "\nPassed {} commands in {:.1} s: each was audited, and each reply matched the model's.",
+        count(tally.commands),
+        elapsed.as_secs_f64()
+    ))
 }

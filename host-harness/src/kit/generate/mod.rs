@@ -1,0 +1,292 @@
+//! Random commands. The model runs beside the generator, so each can be aimed at the present state.
+
+mod camera;
+mod dice;
+mod spoil;
+mod town;
+
+use std::sync::Arc;
+
+use cellcity_core::{Capacity, Chunk, Config};
+use proptest::prelude::any;
+use proptest::strategy::{NewTree, Strategy, ValueTree};
+use proptest::test_runner::TestRunner;
+
+use self::camera::Camera;
+pub(super) use self::dice::Dice;
+use self::town::Town;
+use super::model::{PRESETS_KIB, Table};
+use super::{Model, Shrinking};
+use crate::Limits;
+use crate::city::City;
+use crate::protocol::{Command, Reply};
+
+/// A proptest strategy for a worker's whole life: a list of commands that keeps within its limits.
+///
+/// Capacities are aimed so that a request finds its bytes free, one fewer or one more. Cameras stand
+/// on 560, 1,050 and 1,150 m, and planes touch corners. There are empty chunks, resent tables, second
+/// `init`s, and about one invalid command in eight.
+#[derive(Clone, Debug)]
+pub struct Scenarios {
+    limits: Limits,
+    city: Option<Arc<City>>,
+    length: usize,
+    starts_with_init: bool,
+}
+
+impl Scenarios {
+    /// Scenarios of 120 commands, on generated cities, for a worker that has had no `init`.
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, city: None, length: 120, starts_with_init: false }
+    }
+
+    /// Uses this city's chunks and tables.
+    pub fn on_city(self, city: Arc<City>) -> Self {
+        Self { city: Some(city), ..self }
+    }
+
+    /// Sets how many commands a scenario has.
+    pub fn with_length(self, length: usize) -> Self {
+        Self { length, ..self }
+    }
+
+    /// Begins each with a valid `init`, for a worker that may have been used before.
+    pub fn starting_with_init(self) -> Self {
+        Self { starts_with_init: true, ..self }
+    }
+
+    /// The scenario that `seed` stands for, without proptest.
+    pub fn generate(&self, seed: u64) -> Vec<Command> {
+        let mut dice = Dice(seed);
+        let mut script = Script {
+            town: self.town(&mut dice),
+            dice,
+            limits: self.limits,
+            model: Model::unlit(self.limits),
+            camera: Camera::default(),
+            misses: Vec::new(),
+            commands: Vec::with_capacity(self.length),
+        };
+        if !self.starts_with_init {
+            script.start_too_early();
+        }
+        script.start();
+        while script.commands.len() < self.length {
+            if script.dice.one_in(200) {
+                if script.dice.one_in(2) {
+                    script.town = self.town(&mut script.dice);
+                }
+                script.start();
+            } else {
+                script.step();
+            }
+        }
+        script.commands.truncate(self.length);
+        script.commands
+    }
+
+    fn town(&self, dice: &mut Dice) -> Town<'_> {
+        match &self.city {
+            Some(city) => Town::share_of(city, self.limits, dice),
+            None => Town::generate(self.limits, dice),
+        }
+    }
+}
+
+impl Strategy for Scenarios {
+    type Tree = Shrinking;
+    type Value = Vec<Command>;
+
+    fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
+        Ok(Shrinking::new(self.generate(any::<u64>().new_tree(runner)?.current())))
+    }
+}
+
+/// A scenario as it is being written.
+struct Script<'a> {
+    dice: Dice,
+    limits: Limits,
+    town: Town<'a>,
+    model: Model,
+    camera: Camera,
+    misses: Vec<u32>,
+    commands: Vec<Command>,
+}
+
+impl Script<'_> {
+    fn push(&mut self, command: Command) {
+        if let Reply::Done(done) = self.model.answer(&command) {
+            self.misses = done.misses;
+        }
+        self.commands.push(command);
+    }
+
+    fn start_too_early(&mut self) {
+        let (id, capacity) = (self.owned_id(), self.capacity());
+        let bad_init = Command::Init {
+            config: Config { worker_count: 0, ..self.config() },
+            chunks: self.town.chunks.clone(),
+        };
+        let table = self.town.table(id, self.limits);
+        for command in [table, bad_init, self.batch(id), Command::Configure(capacity)] {
+            self.push(command);
+        }
+    }
+
+    fn start(&mut self) {
+        let init = self.init();
+        self.push(init);
+        self.misses.clear();
+        if self.dice.one_in(2) {
+            self.misses.extend(self.town.owned.iter().take(40));
+            self.send_misses();
+        }
+    }
+
+    fn step(&mut self) {
+        let id = self.owned_id();
+        let command = match self.dice.below(100) {
+            0..=9 => return self.aim_at_detail(id),
+            10..=15 => return self.aim_at_table(id),
+            16..=25 => return self.send_misses(),
+            26..=39 => self.invalid(id),
+            40..=47 => Command::Configure(self.capacity()),
+            48..=49 => Command::Inspect,
+            50..=62 => {
+                if self.dice.one_in(3) {
+                    self.town.rebuild(id, &mut self.dice);
+                }
+                self.town.table(id, self.limits)
+            }
+            _ => self.batch(id),
+        };
+        self.push(command);
+    }
+
+    fn invalid(&mut self, id: u32) -> Command {
+        let mut command = match self.dice.below(7) {
+            0 | 1 => self.init(),
+            2 | 3 => self.town.table(id, self.limits),
+            4 | 5 => self.batch(id),
+            _ => Command::Configure(self.capacity()),
+        };
+        spoil::spoil(&mut command, &self.town, self.limits, &mut self.dice);
+        command
+    }
+
+    fn send_misses(&mut self) {
+        for id in std::mem::take(&mut self.misses).into_iter().take(40) {
+            self.push(self.town.table(id, self.limits));
+        }
+    }
+
+    fn aim_at_table(&mut self, id: u32) {
+        let table_bytes = self.prices(id).table_bytes;
+        let cached = self.model.partition().and_then(|partition| partition.cache.get(&id));
+        let replaced_bytes = cached.map_or(0, |cached| cached.bytes());
+        let beside_others = self.ls() - replaced_bytes + table_bytes;
+        let edge = self.dice.pick(&[beside_others, self.metadata_bytes() + table_bytes]);
+        self.resize_beside(edge);
+        self.push(self.town.table(id, self.limits));
+    }
+
+    fn aim_at_detail(&mut self, id: u32) {
+        self.push(self.town.table(id, self.limits));
+        let Table { table_bytes, detail_bytes, .. } = self.prices(id);
+        let beside_others = self.ls() + detail_bytes;
+        let alone = self.metadata_bytes() + table_bytes + detail_bytes;
+        let after_one_eviction = beside_others - self.oldest_bytes();
+        let edge = self.dice.pick(&[beside_others, alone, after_one_eviction]);
+        self.resize_beside(edge);
+        let view = self.camera.over(&self.chunk(id), &mut self.dice);
+        self.push(Command::Jobs { frame: self.commands.len() as u32, view, jobs: vec![id] });
+    }
+
+    fn resize_beside(&mut self, edge: u64) {
+        let bytes = self.dice.beside(edge);
+        self.push(Command::Configure(self.any_capacity(bytes)));
+    }
+
+    fn init(&mut self) -> Command {
+        Command::Init { config: self.config(), chunks: self.town.chunks.clone() }
+    }
+
+    fn config(&mut self) -> Config {
+        let Town { worker_id: id, worker_count, floor_height_m, .. } = self.town;
+        Config { id, worker_count, floor_height_m, capacity: self.capacity() }
+    }
+
+    /// Always a valid one.
+    fn capacity(&mut self) -> Capacity {
+        let metadata_bytes = self.metadata_bytes();
+        let bytes = match self.dice.below(10) {
+            0 => self.dice.beside(metadata_bytes),
+            1 => self.dice.beside(self.ls()),
+            2 => self.dice.beside(self.ls() - self.oldest_bytes()),
+            3 => self.model.partition().map_or(0, |now| now.config.capacity.bytes.into()),
+            4 | 5 => {
+                let bytes = 1024 * self.dice.pick(&PRESETS_KIB);
+                if (metadata_bytes..=self.limits.max_capacity.into()).contains(&bytes.into()) {
+                    return Capacity { bytes, any: false };
+                }
+                bytes.into()
+            }
+            _ => {
+                let id = self.owned_id();
+                let Table { table_bytes, detail_bytes, .. } = self.prices(id);
+                let chunks = self.dice.between(0.0, self.town.owned.len().min(30) as f64);
+                metadata_bytes + ((table_bytes + detail_bytes + 20) as f64 * chunks) as u64
+            }
+        };
+        self.any_capacity(bytes.max(metadata_bytes))
+    }
+
+    fn any_capacity(&self, bytes: u64) -> Capacity {
+        Capacity { bytes: bytes.min(self.limits.max_capacity.into()) as u32, any: true }
+    }
+
+    /// Some of the owned chunks in some order, seen from around chunk `id`.
+    fn batch(&mut self, id: u32) -> Command {
+        let mut jobs = self.town.owned.clone();
+        if !self.dice.one_in(4) {
+            for last in (1..jobs.len()).rev() {
+                jobs.swap(last, self.dice.index(last + 1));
+            }
+        }
+        if self.dice.one_in(2) {
+            jobs.truncate(self.dice.index(jobs.len() + 1));
+        }
+        jobs.truncate(self.limits.batch_jobs as usize);
+        let frame = if self.dice.one_in(30) { u32::MAX } else { self.commands.len() as u32 };
+        Command::Jobs { frame, view: self.camera.around(&self.chunk(id), &mut self.dice), jobs }
+    }
+
+    /// An invalid id if the worker owns nothing.
+    fn owned_id(&mut self) -> u32 {
+        if self.town.owned.is_empty() { 0 } else { self.dice.pick(&self.town.owned) }
+    }
+
+    fn chunk(&self, id: u32) -> Chunk {
+        self.town.chunks.get(id as usize).copied().unwrap_or(Chunk::around(0.0, 0.0))
+    }
+
+    fn prices(&self, id: u32) -> Table {
+        let Command::Table { floats, bytes, .. } = self.town.table(id, self.limits) else {
+            unreachable!("a town's tables are table commands")
+        };
+        Table::new(&floats, &bytes, self.town.floor_height_m)
+    }
+
+    fn metadata_bytes(&self) -> u64 {
+        45 * self.town.owned.len() as u64
+    }
+
+    fn ls(&self) -> u64 {
+        self.model.partition().map_or(0, |partition| partition.ls())
+    }
+
+    fn oldest_bytes(&self) -> u64 {
+        let entries = self.model.partition().into_iter().flat_map(|now| now.cache.values());
+        entries.min_by_key(|cached| cached.serial).map_or(0, |cached| cached.bytes())
+    }
+}

@@ -1,0 +1,53 @@
+//! A shell command whose every process ends when this one does, however it does.
+
+use std::io;
+use std::process::{Child, Command, Stdio};
+
+#[derive(Debug)]
+pub(super) struct Contained {
+    pub child: Child,
+    /// Leads the child's process group, and kills it when its own input closes. That happens even
+    /// if this process is killed, which no destructor or signal handler could see to.
+    warden: Option<Child>,
+}
+
+impl Contained {
+    #[cfg(unix)]
+    pub fn spawn(command_line: &str) -> io::Result<Self> {
+        use std::os::unix::process::CommandExt;
+
+        let mut warden = Command::new("sh")
+            .args(["-c", "read -r _; kill -s KILL 0"])
+            .process_group(0)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        let mut shell = Command::new("sh");
+        match spawn_piped(shell.args(["-c", command_line]).process_group(warden.id() as i32)) {
+            Ok(child) => Ok(Self { child, warden: Some(warden) }),
+            Err(error) => warden.wait().and(Err(error)),
+        }
+    }
+
+    #[cfg(not(unix))]
+    pub fn spawn(command_line: &str) -> io::Result<Self> {
+        Ok(Self {
+            child: spawn_piped(Command::new("cmd").args(["/C", command_line]))?,
+            warden: None,
+        })
+    }
+}
+
+fn spawn_piped(command: &mut Command) -> io::Result<Child> {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()
+}
+
+impl Drop for Contained {
+    fn drop(&mut self) {
+        // Waiting closes the warden's input.
+        let _ = self.warden.as_mut().map(Child::wait);
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

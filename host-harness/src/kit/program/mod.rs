@@ -1,0 +1,91 @@
+//! A worker in another process, behind JSON Lines.
+
+mod child;
+mod process;
+mod syntax;
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use self::process::Process;
+use super::verify::{Patience, SHRINKING_TIME};
+use super::{Comparison, Counterexample, Tally, Verdict, Verification};
+use crate::{Driver, Limits};
+
+/// Any program that speaks the protocol of `cellcity session`, in any language.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Program {
+    /// Run by the system's shell.
+    pub command_line: String,
+    /// How long each reply may take. The first includes the program's start.
+    pub timeout: Duration,
+    /// What it can take.
+    pub limits: Limits,
+}
+
+impl Program {
+    /// A program with a host's limits, and ten seconds for each reply.
+    pub fn new(command_line: impl Into<String>) -> Self {
+        let (timeout, limits) = (Duration::from_secs(10), Limits::default());
+        Self { command_line: command_line.into(), timeout, limits }
+    }
+
+    /// Starts it. The driver gives an error if the program hangs, exits or prints anything but a
+    /// reply. On Unix, dropping the driver ends the program's whole process group.
+    ///
+    /// # Errors
+    /// If the shell cannot be started.
+    pub fn spawn(&self) -> io::Result<impl Driver + use<>> {
+        Process::spawn(self, Patience::Full)
+    }
+
+    /// Runs `verification`. Then sends a fixed list of lines that lean on defaults, nulls, unknown
+    /// fields and the number rules, or are no command at all; those are not tallied.
+    ///
+    /// # Errors
+    /// If the shell cannot be started.
+    pub fn verify(
+        &self,
+        verification: &Verification,
+        progress: impl FnMut(&Tally),
+    ) -> io::Result<Verdict> {
+        let mut verdict =
+            verification.search(|patience| Process::spawn(self, patience), progress)?;
+        if verdict.counterexample.is_none() {
+            let comparison = verification.comparison;
+            let found = self.replay(&syntax::lines(self.limits), comparison)?.counterexample;
+            verdict.counterexample =
+                found.map(|found| self.shrink(found, comparison)).transpose()?;
+        }
+        Ok(verdict)
+    }
+
+    /// Sends just these lines, as they are. None may be blank.
+    ///
+    /// # Errors
+    /// If the shell cannot be started.
+    pub fn replay(&self, lines: &[String], comparison: Comparison) -> io::Result<Verdict> {
+        Ok(syntax::check(Process::spawn(self, Patience::Full)?, lines, comparison))
+    }
+
+    fn shrink(
+        &self,
+        mut least: Counterexample,
+        comparison: Comparison,
+    ) -> io::Result<Counterexample> {
+        let started = Instant::now();
+        let mut index = least.transcript.len() - 1;
+        while index > 0 && started.elapsed() < SHRINKING_TIME {
+            index -= 1;
+            let mut lines = least.transcript.clone();
+            lines.remove(index);
+            if let Some(found) = self.replay(&lines, comparison)?.counterexample
+                && found.transcript == lines
+            {
+                least = found;
+            }
+        }
+        Ok(least)
+    }
+}

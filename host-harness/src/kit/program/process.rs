@@ -1,0 +1,162 @@
+//! A running program, as a driver.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Program;
+use super::child::Contained;
+use crate::kit::verify::Patience;
+use crate::protocol::{Command, Reply};
+use crate::session::MAX_LINE_BYTES;
+use crate::{Driver, Error, Limits};
+
+const SHOWN_CHARS: usize = 120;
+const KEPT_STDERR_BYTES: usize = 600;
+
+/// How long a program that has closed its output gets to exit and finish its last words.
+const EXIT_GRACE: Duration = Duration::from_millis(500);
+
+const SHORT_TIMEOUT: Duration = Duration::from_millis(250);
+
+#[derive(Debug)]
+pub(super) struct Process {
+    process: Contained,
+    input: Sender<String>,
+    output: Receiver<Vec<u8>>,
+    last_words: Receiver<Vec<u8>>,
+    /// For the next reply. The first also covers the program's start.
+    timeout: Duration,
+    later_timeout: Duration,
+    limits: Limits,
+    requests: u64,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Numbered<'a> {
+    #[serde(flatten)]
+    command: &'a Command,
+    request_id: u64,
+}
+
+impl Process {
+    pub fn spawn(program: &Program, patience: Patience) -> io::Result<Self> {
+        let Program { ref command_line, timeout, limits } = *program;
+        let later_timeout =
+            if patience == Patience::Short { timeout.min(SHORT_TIMEOUT) } else { timeout };
+        let mut process = Contained::spawn(command_line)?;
+        let child = &mut process.child;
+        let ((mut stdin, stdout), stderr) =
+            (child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take()))
+                .ok_or(io::ErrorKind::BrokenPipe)?;
+
+        // Each pipe has a thread, since any of them can block for ever.
+        let (input, lines) = mpsc::channel::<String>();
+        thread::spawn(move || lines.iter().try_for_each(|line| stdin.write_all(line.as_bytes())));
+        let (replies, output) = mpsc::sync_channel(0);
+        thread::spawn(move || {
+            let mut stdout = BufReader::new(stdout);
+            loop {
+                let mut line = Vec::new();
+                let read = (&mut stdout).take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut line);
+                if !matches!(read, Ok(1..)) || replies.send(line).is_err() {
+                    break;
+                }
+            }
+        });
+        let (words, last_words) = mpsc::channel();
+        thread::spawn(move || words.send(tail(stderr)));
+        Ok(Self { process, input, output, last_words, timeout, later_timeout, limits, requests: 0 })
+    }
+
+    pub fn exchange(&mut self, line: String, request_id: Option<u64>) -> Result<Reply, Error> {
+        // If it has stopped reading, its output or its silence says more than the broken pipe.
+        let _ = self.input.send(line + "\n");
+        let timeout = std::mem::replace(&mut self.timeout, self.later_timeout);
+        match self.output.recv_timeout(timeout) {
+            Ok(line) => parse(&line, request_id).map_err(|cause| {
+                let text = String::from_utf8_lossy(&line[..line.len().min(4 * SHOWN_CHARS)]);
+                format!("{cause}; the program printed `{:.SHOWN_CHARS$}`", text.trim_end())
+            }),
+            Err(RecvTimeoutError::Timeout) => {
+                Err(format!("no reply within {timeout:?}; does the program flush each line?"))
+            }
+            Err(RecvTimeoutError::Disconnected) => Err(self.obituary()),
+        }
+        .map_err(Error::transport)
+    }
+
+    fn obituary(&mut self) -> String {
+        let started = Instant::now();
+        let words = self.last_words.recv_timeout(EXIT_GRACE).unwrap_or_default();
+        let end = loop {
+            match self.process.child.try_wait() {
+                Ok(Some(status)) => break format!("the program ended ({status})"),
+                Ok(None) if started.elapsed() < EXIT_GRACE => thread::sleep(EXIT_GRACE / 500),
+                _ => break "the program closed its output".into(),
+            }
+        };
+        match String::from_utf8_lossy(&words).trim() {
+            "" => end,
+            words => format!("{end} after saying: {words}"),
+        }
+    }
+}
+
+impl Driver for Process {
+    fn send(&mut self, command: &Command) -> Result<Reply, Error> {
+        self.requests += 1;
+        let line = serde_json::to_string(&Numbered { command, request_id: self.requests });
+        self.exchange(line.map_err(Error::transport)?, Some(self.requests))
+    }
+
+    fn limits(&self) -> Limits {
+        self.limits
+    }
+}
+
+fn parse(line: &[u8], request_id: Option<u64>) -> Result<Reply, String> {
+    let mut json: Value =
+        serde_json::from_slice(line).map_err(|error| format!("the reply is not JSON: {error}"))?;
+    make_whole(&mut json);
+    // A port defines its own codes, and may number them.
+    if let Some(code) = json.get_mut("code").filter(|code| code.is_number()) {
+        *code = code.to_string().into();
+    }
+    let reply =
+        Reply::deserialize(&json).map_err(|error| format!("the line is no reply: {error}"))?;
+    match request_id {
+        Some(id) if json["requestId"] != id => {
+            Err(format!("requestId is {} but should be {id}", json["requestId"]))
+        }
+        _ => Ok(reply),
+    }
+}
+
+/// The contract's integer is any whole number, and some languages print 45 as 45.0.
+fn make_whole(json: &mut Value) {
+    match json {
+        Value::Array(items) => items.iter_mut().for_each(make_whole),
+        Value::Object(fields) => fields.values_mut().for_each(make_whole),
+        Value::Number(number) if number.is_f64() => {
+            if let Some(whole) = number.as_f64().filter(|&value| value == value as i64 as f64) {
+                *number = (whole as i64).into();
+            }
+        }
+        _ => {}
+    }
+}
+
+fn tail(mut stream: impl Read) -> Vec<u8> {
+    let (mut kept, mut block) = (Vec::new(), [0; 4096]);
+    while let Ok(length @ 1..) = stream.read(&mut block) {
+        kept.extend_from_slice(&block[..length]);
+        kept.drain(..kept.len().saturating_sub(KEPT_STDERR_BYTES));
+    }
+    kept
+}
