@@ -214,7 +214,7 @@ impl<'a> Arena<'a> {
         self.directory.check(self.size())
     }
 
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
     fn span(&self, handle: Handle) -> Result<core::ops::Range<usize>, HandleError> {
         self.directory.block(handle).map(|block| block.offset..block.offset + block.len)
     }
@@ -250,11 +250,27 @@ fn prefix(bytes: &mut [u8], len: usize) -> &mut [u8] {
 }
 
 /// Cuts the slice first, so that the compiler can see that the copy cannot panic.
-#[inline]
+#[cfg_attr(not(target_os = "none"), inline)]
 fn slide_down(bytes: &mut [u8], run: Move) {
     if let Some(span) = bytes.get_mut(run.to..run.from + run.len) {
         let hole = (run.from - run.to).min(span.len());
-        span.copy_within(hole.., 0);
+        if cfg!(target_os = "none") {
+            slide_in_pieces(span, hole);
+        } else {
+            span.copy_within(hole.., 0);
+        }
+    }
+}
+
+/// Copies pieces no longer than the hole, which cannot overlap. That spares a board the 1.5 KB of `memmove`.
+fn slide_in_pieces(span: &mut [u8], hole: usize) {
+    let mut pieces = span.chunks_mut(hole.max(1));
+    let Some(mut lower) = pieces.next() else { return };
+    for upper in pieces {
+        if let Some(lower) = lower.get_mut(..upper.len()) {
+            lower.copy_from_slice(upper);
+        }
+        lower = upper;
     }
 }
 
@@ -271,5 +287,16 @@ mod tests {
         arena.get_mut(high).unwrap().copy_from_slice(&[1, 2]);
         arena.free(low).unwrap();
         assert_eq!(bytes, [1, 2, POISON, POISON, POISON, 0]);
+    }
+
+    #[test]
+    fn sliding_in_pieces_equals_one_overlapping_copy() {
+        let span: [u8; 12] = core::array::from_fn(|index| index as u8);
+        for hole in 1..=span.len() {
+            let (mut in_pieces, mut at_once) = (span, span);
+            slide_in_pieces(&mut in_pieces, hole);
+            at_once.copy_within(hole.., 0);
+            assert_eq!(in_pieces, at_once, "a hole of {hole}");
+        }
     }
 }

@@ -186,7 +186,7 @@ impl DirectoryView {
             .take(self.slots.len())
     }
 
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub(crate) fn block_at(&self, index: u16) -> Option<Block> {
         let slot = self.slots.get(usize::from(index))?;
         matches!(slot.state, State::Live | State::Pinned).then(|| Block {

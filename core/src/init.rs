@@ -74,7 +74,7 @@ impl Partition {
     }
 
     /// An owned chunk's position among the owned ones.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub fn slot_of(&self, field: Field, chunk_id: u32) -> Result<u16, Rejection> {
         if chunk_id >= self.city_chunks {
             Err(Rejection::new(Code::UnknownChunk, field, chunk_id).against(self.city_chunks))

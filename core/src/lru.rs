@@ -67,7 +67,7 @@ impl LruView {
     }
 
     /// Gives the chunk the next serial, which makes it an entry if it was none.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub fn touch(&mut self, index: u16) {
         self.remove(index);
         self.last_serial += 1;
@@ -83,7 +83,7 @@ impl LruView {
     }
 
     /// Takes the chunk out of the order, and tells whether it was in it.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub fn remove(&mut self, index: u16) -> bool {
         let Some(slot) = self.slot(index).filter(|slot| slot.serial != 0) else { return false };
         slot.serial = 0;

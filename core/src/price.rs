@@ -19,7 +19,7 @@ pub struct Facade {
 
 impl Facade {
     /// The windows of a building of this height and radius.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub fn new(height_m: f32, radius_m: f32, floor_height_m: f64) -> Self {
         Self {
             floors: round(f64::from(height_m) / floor_height_m).clamp(1, 80) as u8,

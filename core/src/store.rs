@@ -39,7 +39,7 @@ impl<O: Observer> Store<'_, O> {
         records_mut(block.unwrap_or_default())
     }
 
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub fn chunk(&self, slot: u16) -> Option<&Metadata> {
         self.metadata().get(usize::from(slot))
     }
@@ -145,7 +145,7 @@ impl<O: Observer> Store<'_, O> {
         })
     }
 
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
     fn block(&self, block: u16) -> Option<&[u8]> {
         self.arena.get(self.arena.handle_at(block)?).ok()
     }

@@ -31,7 +31,7 @@ pub(crate) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub fn read(block: &'a [u8]) -> Self {
         let (shapes, tenants) = block.split_at_checked(shapes_len(block)).unwrap_or_default();
         Self { shapes: records(shapes), tenants: records(tenants) }

@@ -19,7 +19,7 @@ pub const CHUNKS_PER_FRAME: usize = 8;
 pub const PIECE_BYTES: usize = 96;
 
 /// The longest [`Response`], before framing: a `Done` with every counter at its maximum.
-pub const MAX_RESPONSE_BYTES: usize = 101;
+pub(super) const MAX_RESPONSE_BYTES: usize = 101;
 
 /// From the host. It sends the next only when the board has finished answering this one.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -30,7 +30,6 @@ mod tests;
 
 pub use frame::{Deframer, decode, encode, scratch_bytes};
 pub use message::{
-    CHUNKS_PER_FRAME, ChunkLe, Crash, Fault, Greeting, MAX_RESPONSE_BYTES, PIECE_BYTES, Request,
-    Response, VERSION,
+    CHUNKS_PER_FRAME, ChunkLe, Crash, Fault, Greeting, PIECE_BYTES, Request, Response, VERSION,
 };
 pub use server::{Board, buffer_bytes, send, serve};

@@ -1,9 +1,12 @@
 //! The board's end of the link. A request reaches the worker only once its checksum holds.
 
+use heapless::Vec;
+
 use super::frame::CHECKSUM_BYTES;
+use super::message::MAX_RESPONSE_BYTES;
 use super::{
-    CHUNKS_PER_FRAME, ChunkLe, Deframer, Fault, Greeting, MAX_RESPONSE_BYTES, PIECE_BYTES, Request,
-    Response, VERSION, decode, encode, scratch_bytes,
+    CHUNKS_PER_FRAME, ChunkLe, Deframer, Fault, Greeting, PIECE_BYTES, Request, Response, VERSION,
+    decode, encode, scratch_bytes,
 };
 use crate::price::{METADATA_BYTES, TABLE_BYTES};
 use crate::{
@@ -72,6 +75,7 @@ pub fn send(response: &Response<'_>, write: impl FnOnce(&[u8])) {
 /// `buffer` holds one request at a time, so its [length](buffer_bytes) sets the limits that the
 /// greeting announces. Replies are streamed.
 pub fn serve<O: Observer>(worker: &mut Worker<'_, O>, buffer: &mut [u8], board: &mut impl Board) {
+    board.guard(worker.capacity());
     let mut server = Server { worker, board };
     while server.exchange(buffer).is_some() {}
 }
@@ -162,7 +166,7 @@ impl<O: Observer, B: Board> Server<'_, '_, O, B> {
     #[inline(never)]
     fn jobs(&mut self, view: &View, jobs: &[U32Le]) -> Answer {
         self.board.lap_ticks();
-        let mut sink = TimedSink { board: self.board, ticks: 0 };
+        let mut sink = TimedSink { board: self.board, ticks: 0, gathered: Vec::new() };
         let done = self.worker.jobs(view, jobs, &mut sink)?;
         Ok(Response::Done { done, ticks: sink.ticks + u64::from(self.board.lap_ticks()) })
     }
@@ -188,24 +192,35 @@ fn respond(board: &mut impl Board, response: &Response<'_>) {
 struct TimedSink<'a, B> {
     board: &'a mut B,
     ticks: u64,
+    /// Analytic bands come four bytes at a time, which would be less than their framing.
+    gathered: Vec<u8, PIECE_BYTES>,
 }
 
 impl<B: Board> TimedSink<'_, B> {
-    fn untimed(&mut self, output: impl FnOnce(&mut B)) {
+    /// Sends the gathered bands, then `bands`, then `result`.
+    fn flush(&mut self, bands: &[u8], result: Option<JobResult>) {
         self.ticks += u64::from(self.board.lap_ticks());
-        output(self.board);
+        for piece in self.gathered.chunks(PIECE_BYTES).chain(bands.chunks(PIECE_BYTES)) {
+            respond(self.board, &Response::Bands(piece));
+        }
+        self.gathered.clear();
+        if let Some(result) = result {
+            respond(self.board, &Response::Result(result));
+        }
         self.board.lap_ticks();
     }
 }
 
 impl<B: Board> Sink for TimedSink<'_, B> {
     fn bands(&mut self, bands: &[u8]) {
-        self.untimed(|board| {
-            bands.chunks(PIECE_BYTES).for_each(|piece| respond(board, &Response::Bands(piece)));
-        });
+        if self.gathered.extend_from_slice(bands).is_err() {
+            self.flush(bands, None);
+        } else if self.gathered.is_full() {
+            self.flush(&[], None);
+        }
     }
 
     fn result(&mut self, result: JobResult) {
-        self.untimed(|board| respond(board, &Response::Result(result)));
+        self.flush(&[], Some(result));
     }
 }

@@ -83,7 +83,9 @@ impl<O: Observer, S: Sink> Batch<'_, '_, O, S> {
         if distance_m > RELEASE_BEYOND_M {
             self.store.release_detail(slot, id);
         }
-        let outcome = if !visible || distance_m >= NO_UPDATE_FROM_M {
+        // The other thresholds are whole metres, and integers spare a board its soft-float routines.
+        let distance_m = distance_m as u32;
+        let outcome = if !visible || distance_m >= NO_UPDATE_FROM_M as u32 {
             Outcome::Skipped
         } else if self.store.table(slot).is_some() {
             self.light(slot, id, distance_m)
@@ -98,12 +100,13 @@ impl<O: Observer, S: Sink> Batch<'_, '_, O, S> {
         if bands_offset.is_some() {
             self.bands_len = self.bands_len.wrapping_add(buildings * BAND_BYTES);
         }
-        Some(JobResult { id, visible, distance_m: distance_m as i32, bands_offset, outcome })
+        let distance_m = i32::try_from(distance_m).unwrap_or(i32::MAX);
+        Some(JobResult { id, visible, distance_m, bands_offset, outcome })
     }
 
-    fn light(&mut self, slot: u16, id: u32, distance_m: f64) -> Outcome {
+    fn light(&mut self, slot: u16, id: u32, distance_m: u32) -> Outcome {
         self.store.lru.touch(slot);
-        if distance_m < ANALYTIC_FROM_M {
+        if distance_m < ANALYTIC_FROM_M as u32 {
             if self.light_in_detail(slot, id).is_some() {
                 self.full_detail += 1;
                 return Outcome::Detailed;

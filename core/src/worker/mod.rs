@@ -89,8 +89,9 @@ impl<'a, O: Observer> Worker<'a, O> {
     pub fn init_from(&mut self, stream: &InitStream<'_>) -> Result<Telemetry, Rejection> {
         let (partition, capacity, staged) = stream.finish()?;
         let mut store = self.start(partition, capacity, staged.len() as u32)?;
-        for (stored, staged) in store.metadata_mut().iter_mut().zip(staged) {
-            *stored = *staged;
+        let stored = store.metadata_mut();
+        if let Some(staged) = staged.get(..stored.len()) {
+            stored.copy_from_slice(staged);
         }
         Ok(store.finish())
     }
@@ -180,7 +181,7 @@ impl<'a, O: Observer> Worker<'a, O> {
     }
 
     /// Cuts the arena from the memory: as long as the capacity, or as `growing_to` if that is more.
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
     fn open(&mut self, growing_to: u32) -> Result<Store<'_, O>, Rejection> {
         let uninitialised = Rejection::new(Code::NotInitialised, Field::Type, 0u32);
         let ledger = self.ledger.as_mut().ok_or(uninitialised)?;
