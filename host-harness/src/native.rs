@@ -23,10 +23,14 @@ pub struct Native<M = Box<[u8]>> {
 impl Native {
     /// A worker whose capacity can be up to `memory_bytes`. For a preset, its memory is a `[u8; N]` of just that size.
     pub fn new(memory_bytes: u32) -> Self {
+        // A function for each size, or a debug build would hold all fourteen in one stack frame.
+        fn array<const N: usize>() -> Box<[u8]> {
+            Box::new([0u8; N])
+        }
         macro_rules! arrays {
             ($($kib:literal)*) => {
                 match memory_bytes {
-                    $(bytes if bytes == $kib * 1024 => Box::new([0u8; $kib * 1024]) as Box<[u8]>,)*
+                    $(bytes if bytes == $kib * 1024 => array::<{ $kib * 1024 }>(),)*
                     bytes => vec![0; bytes as usize].into(),
                 }
             };
