@@ -2,6 +2,8 @@
 
 mod cities;
 mod devices;
+mod fixture;
+mod invoice;
 mod lab;
 mod paths;
 mod plan;
@@ -9,6 +11,8 @@ mod record;
 mod replay;
 mod report;
 mod session;
+mod sweep;
+mod usage;
 mod verify;
 
 use std::path::{Path, PathBuf};
@@ -49,9 +53,24 @@ fn real_data(file: &str) -> PathBuf {
     .join(file)
 }
 
+/// Adds the flags that choose Shibuya.
+fn in_shibuya(command: &mut Command) -> &mut Command {
+    command.arg("--city").arg(real_data("cities/shibuya.geojson"));
+    command.args(["--origin", "35.65945,139.70056", "--half-extent", "1050"])
+}
+
 /// Adds the flags that choose Shibuya and its tour.
 fn on_shibuya(command: &mut Command) -> &mut Command {
-    command.arg("--city").arg(real_data("cities/shibuya.geojson"));
-    command.args(["--origin", "35.65945,139.70056", "--half-extent", "1050"]);
-    command.arg("--trace").arg(shared_test_file("data/shibuya-tour.csv"))
+    in_shibuya(command).arg("--trace").arg(shared_test_file("data/shibuya-tour.csv"))
+}
+
+/// One field of each object in a JSON array, as numbers.
+fn column(rows: &Value, field: &str) -> Vec<u64> {
+    rows.as_array().unwrap().iter().map(|row| row[field].as_u64().unwrap()).collect()
+}
+
+/// What `cellcity session` answers to a file of commands.
+fn replies_to(transcript: &Path) -> Vec<Value> {
+    let replies = stdout(cellcity(&["session"]).pipe_stdin(transcript).unwrap());
+    replies.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }

@@ -4,10 +4,11 @@ use anyhow::Context;
 use cellcity::fixture::{Fixture, Snapshot};
 use cellcity::invoice::ChunkInvoice;
 use cellcity::worker::{DEFAULT_CAPACITY, Entry};
-use cellcity::{Audited, Native};
+use cellcity::{Audited, Native, Transcribed};
 
 use crate::city_args::CityArgs;
 use crate::output::{self, count};
+use crate::transcript_args::TranscriptArgs;
 use crate::worker_args::CapacityArgs;
 
 /// Run one of three authored scripts that each show a rule of the cache
@@ -19,12 +20,11 @@ Examples:
 pub struct Args {
     #[command(subcommand)]
     script: Script,
-    /// Save the script's commands, as `cellcity session` reads them
-    #[arg(long, value_name = "FILE", global = true)]
-    transcript: Option<std::path::PathBuf>,
     /// Print JSON
     #[arg(long, global = true)]
     json: bool,
+    #[command(flatten)]
+    transcript: TranscriptArgs,
 }
 
 #[derive(clap::Subcommand)]
@@ -64,13 +64,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             (Fixture::height(height), DEFAULT_CAPACITY)
         }
     };
-    if let Some(path) = &args.transcript {
-        let lines =
-            fixture.steps.iter().map(|step| Ok(serde_json::to_string(&step.command)? + "\n"));
-        std::fs::write(path, lines.collect::<anyhow::Result<String>>()?)
-            .with_context(|| format!("cannot write {}", path.display()))?;
-    }
-    let steps = fixture.run(Audited::new(Native::new(memory_bytes)))?;
+    let worker = Audited::new(Native::new(memory_bytes));
+    let steps = args.transcript.with(|transcript| match transcript {
+        Some(file) => Ok(fixture.run(Transcribed::new(worker, file))?),
+        None => Ok(fixture.run(worker)?),
+    })?;
     let retained_bytes = steps.last().map_or(0, |step| step.telemetry.ls);
 
     if args.json {

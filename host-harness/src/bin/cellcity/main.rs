@@ -15,6 +15,7 @@ mod report;
 mod session;
 mod sweep;
 mod trace_args;
+mod transcript_args;
 mod verify;
 mod worker_args;
 

@@ -1,9 +1,5 @@
 //! `cellcity replay`
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
-
 use anyhow::Context;
 use cellcity::replay::{Share, Summary, replay};
 use cellcity::worker::{Capacity, DEFAULT_CAPACITY, PRESETS};
@@ -13,6 +9,7 @@ use crate::city_args::CityArgs;
 use crate::device_args::DeviceArgs;
 use crate::output::{self, count};
 use crate::trace_args::TraceArgs;
+use crate::transcript_args::TranscriptArgs;
 use crate::worker_args::{CapacityArgs, WorkerArgs};
 
 /// Run a camera path through the workers at one capacity, and audit every command
@@ -27,9 +24,6 @@ pub struct Args {
     /// Paint the memory, and check that the highest byte written is the reported peak
     #[arg(long)]
     paint: bool,
-    /// Save the commands sent, as `cellcity session` reads them
-    #[arg(long, value_name = "FILE")]
-    transcript: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -43,6 +37,8 @@ pub struct Args {
     trace: TraceArgs,
     #[command(flatten)]
     device: DeviceArgs,
+    #[command(flatten)]
+    transcript: TranscriptArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -57,27 +53,23 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let capacity = chosen.unwrap_or_else(|| {
         largest_preset(board.as_ref().map_or(DEFAULT_CAPACITY, |board| board.limits().max_capacity))
     });
-    let mut transcript = args.transcript.as_deref().map(create).transpose()?;
 
-    let mut summaries = Vec::new();
-    for id in ids {
-        let driver: Box<dyn Driver> = match &mut board {
-            Some(board) => Box::new(board),
-            None if args.paint => Box::new(Painted::new(capacity.bytes)),
-            None => Box::new(Native::new(capacity.bytes)),
+    let summaries: Vec<Summary> = args.transcript.with(|mut transcript| {
+        let run_worker = |id: u32| {
+            let driver: Box<dyn Driver> = match &mut board {
+                Some(board) => Box::new(board),
+                None if args.paint => Box::new(Painted::new(capacity.bytes)),
+                None => Box::new(Native::new(capacity.bytes)),
+            };
+            let driver: Box<dyn Driver> = match &mut transcript {
+                Some(file) => Box::new(Transcribed::new(Audited::new(driver), file)),
+                None => Box::new(Audited::new(driver)),
+            };
+            let share = Share { id, worker_count: args.workers.workers, capacity };
+            replay(driver, &city, share, trace.views()).with_context(|| format!("worker {id}"))
         };
-        let driver: Box<dyn Driver> = match &mut transcript {
-            Some(file) => Box::new(Transcribed::new(Audited::new(driver), file)),
-            None => Box::new(Audited::new(driver)),
-        };
-        let share = Share { id, worker_count: args.workers.workers, capacity };
-        summaries.push(
-            replay(driver, &city, share, trace.views()).with_context(|| format!("worker {id}"))?,
-        );
-    }
-    if let Some(mut file) = transcript {
-        file.flush().context("cannot write the transcript")?;
-    }
+        ids.into_iter().map(run_worker).collect()
+    })?;
 
     let audited: u64 = summaries.iter().map(|summary| summary.commands).sum();
     if args.json {
@@ -108,12 +100,6 @@ fn largest_preset(memory_bytes: u32) -> Capacity {
         .into_iter()
         .rfind(|&preset| preset <= memory_bytes)
         .map_or(Capacity::any(memory_bytes), Capacity::preset)
-}
-
-fn create(path: &Path) -> anyhow::Result<BufWriter<File>> {
-    Ok(BufWriter::new(
-        File::create(path).with_context(|| format!("cannot create {}", path.display()))?,
-    ))
 }
 
 fn print_workers(summaries: &[Summary]) -> anyhow::Result<()> {

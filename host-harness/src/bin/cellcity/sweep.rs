@@ -1,11 +1,14 @@
 //! `cellcity sweep`
 
-use cellcity::replay::Summary;
+use cellcity::replay::{Share, Summary, replay};
 use cellcity::sweep::{Row, sweep};
+use cellcity::worker::Capacity;
+use cellcity::{Native, Transcribed};
 
 use crate::city_args::CityArgs;
 use crate::output::{self, count};
 use crate::trace_args::TraceArgs;
+use crate::transcript_args::TranscriptArgs;
 use crate::worker_args::WorkerArgs;
 
 const CHART_COLUMNS: u64 = 24;
@@ -29,13 +32,27 @@ pub struct Args {
     city: CityArgs,
     #[command(flatten)]
     trace: TraceArgs,
+    #[command(flatten)]
+    transcript: TranscriptArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let ids = args.workers.ids()?;
     let city = args.city.load()?;
     let trace = args.trace.load(&city)?;
-    let rows = sweep(&city, &trace, args.workers.workers, &ids)?;
+    let worker_count = args.workers.workers;
+    let rows = sweep(&city, &trace, worker_count, &ids)?;
+    args.transcript.with(|transcript| {
+        let Some(file) = transcript else { return Ok(()) };
+        // The sweep ran on all cores, so its commands are made again, in order.
+        for ran in rows.iter().flat_map(|row| &row.workers).map(|summary| summary.telemetry) {
+            let share =
+                Share { id: ran.id, worker_count, capacity: Capacity::preset(ran.capacity) };
+            let worker = Transcribed::new(Native::new(ran.capacity), &mut *file);
+            replay(worker, &city, share, trace.views())?;
+        }
+        Ok(())
+    })?;
     let audited: u64 = rows.iter().map(|row| total(row, |summary| summary.commands)).sum();
 
     if args.json {
@@ -54,7 +71,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     output::heading(&city, &trace)?;
     print_rows(&rows)?;
     match ids[..] {
-        [id] => output::line(format_args!("\nWorker {id} of {}.", args.workers.workers))?,
+        [id] => output::line(format_args!("\nWorker {id} of {worker_count}."))?,
         _ => output::line(format_args!(
             "\nCounters are sums over {} workers; the peak is the largest one's.",
             ids.len()
