@@ -4,6 +4,7 @@ mod atomic;
 mod error;
 mod hash;
 mod sheet;
+pub(crate) mod words;
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};

@@ -1,11 +1,12 @@
 //! Paths made to fit a city.
 
-use cellcity_core::Chunk;
+use cellcity_core::{Chunk, RELEASE_BEYOND_M};
 
 use super::{Pose, Trace};
 use crate::city::City;
 
-const POSES_PER_LEG: u32 = 18;
+const POSES: u32 = 54;
+const POSES_PER_LEG: u32 = POSES / 3;
 const POSE_INTERVAL_S: f64 = 2.5;
 
 /// Where a city's middle is, and how far it spreads.
@@ -75,11 +76,87 @@ impl Trace {
         };
 
         let legs: [&dyn Fn(f64) -> _; 3] = [&descent, &street, &climb];
-        let poses = (0..3 * POSES_PER_LEG).map(|index| {
+        let poses = (0..POSES).map(|index| {
             let part = f64::from(index % POSES_PER_LEG) / f64::from(POSES_PER_LEG - 1);
             let (position, target) = legs[(index / POSES_PER_LEG) as usize](part);
             Pose::looking_at(f64::from(index) * POSE_INTERVAL_S, position, target)
         });
         Self::new("standard tour", poses.collect())
+    }
+
+    /// One clockwise circle at 200 m, looking at the middle from halfway to the city's edge, but
+    /// from no less than 300 m and no more than 1,000 m.
+    pub fn orbit(city: &City) -> Self {
+        let fit = Fit::of(city);
+        let radius_m = (0.5 * fit.half_extent_m).clamp(300.0, 1000.0);
+        Self::generate("generated orbit", |time_s, part| {
+            Pose::looking_at(time_s, fit.around(360.0 * part, radius_m, 200.0), fit.centre)
+        })
+    }
+
+    /// A straight flight at 60 m from west to east over the middle, from out of range to out of range.
+    pub fn fly_through(city: &City) -> Self {
+        let fit = Fit::of(city);
+        let reach_m = fit.half_extent_m + RELEASE_BEYOND_M + 50.0;
+        Self::generate("generated fly-through", |time_s, part| {
+            // In a vast city, even steps could pass over every chunk.
+            let from_middle = 2.0 * part - 1.0;
+            let east_m = reach_m * from_middle * from_middle.abs();
+            Pose::looking(time_s, fit.around(90.0, east_m, 60.0), 90.0, -5.0)
+        })
+    }
+
+    /// A camera that stands in the middle at 25 m, and looks north.
+    pub fn still(city: &City) -> Self {
+        let position = Fit::of(city).around(0.0, 0.0, 25.0);
+        Self::generate("generated still camera", |time_s, _| {
+            Pose::looking(time_s, position, 0.0, 0.0)
+        })
+    }
+
+    /// `pose` takes the time, and the part of the path from 0 to 1.
+    fn generate(label: &str, pose: impl Fn(f64, f64) -> Pose) -> Self {
+        let steps = (0..POSES).map(f64::from);
+        let poses = steps.map(|step| pose(step * POSE_INTERVAL_S, step / f64::from(POSES - 1)));
+        Self::new(label, poses.collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cellcity_core::{ANALYTIC_FROM_M, NO_UPDATE_FROM_M};
+
+    use super::*;
+    use crate::trace::distance_m;
+
+    fn row_of_chunks(centres: &[f32]) -> City {
+        let chunks = centres.iter().map(|&x| Chunk::around(x, 7000.0)).collect();
+        City::new("", 3.1, chunks, vec![]).unwrap()
+    }
+
+    #[test]
+    fn the_tour_crosses_every_threshold_whatever_the_size_of_the_city() {
+        for city in [City::synthetic(), row_of_chunks(&[5e4]), row_of_chunks(&[-3e4, 0.0, 3e4])] {
+            let [x, _, z] = Fit::of(&city).centre;
+            let (middle, tour) = (Chunk::around(x as f32, z as f32), Trace::standard(&city));
+            let distances: Vec<f64> =
+                tour.poses().iter().map(|pose| distance_m(&middle, pose.position)).collect();
+            assert_eq!(distances.len(), 54);
+            assert!(distances[0] > RELEASE_BEYOND_M && distances[53] > RELEASE_BEYOND_M);
+            assert!(distances.iter().any(|&m| m < ANALYTIC_FROM_M));
+            assert!(distances.iter().any(|m| (ANALYTIC_FROM_M..NO_UPDATE_FROM_M).contains(m)));
+        }
+    }
+
+    #[test]
+    fn the_other_paths_have_their_shapes() {
+        let city = row_of_chunks(&[-1000.0, 0.0, 1000.0]);
+        let middle = &city.chunks()[1];
+        for pose in Trace::orbit(&city).poses() {
+            assert!((distance_m(middle, pose.position) - 500.0).abs() < 1e-6);
+        }
+        let flight = Trace::fly_through(&city);
+        assert_eq!([0, 53].map(|index| flight.poses()[index].position[0]), [-2200.0, 2200.0]);
+        assert!(Trace::still(&city).poses().iter().all(|p| p.position == [0.0, 25.0, 7000.0]));
     }
 }

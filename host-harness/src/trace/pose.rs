@@ -90,6 +90,16 @@ impl Pose {
         Self { time_s, position, planes, look: None }
     }
 
+    /// The same camera somewhere else.
+    pub(super) fn moved_to(&self, position: [f64; 3]) -> Self {
+        let [east, up, south] = [0, 1, 2].map(|axis| position[axis] - self.position[axis]);
+        let planes = self.planes.map(|plane| {
+            let [a, b, c, d] = plane.map(f64::from);
+            [a, b, c, d - (a * east + b * up + c * south)].map(|value| value as f32)
+        });
+        Self { position, planes, ..*self }
+    }
+
     /// The part that a worker is told.
     pub fn view(&self) -> View {
         let [camera_x, _, camera_z] = self.position;

@@ -1,23 +1,79 @@
 //! The flags that choose a camera path.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use anyhow::bail;
 use cellcity::city::City;
-use cellcity::trace::Trace;
+use cellcity::trace::{Options, Trace};
+
+use crate::output::{self, printable};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Path")]
 pub struct TraceArgs {
-    /// The camera's path [default: the standard 54-pose tour]
+    /// A CSV, GPX, GeoJSON or JSON file; or tour, orbit, fly-through or still [default: tour]
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Keep only this track segment or line of the file, counted from 1
+    #[arg(long, value_name = "N")]
+    line: Option<usize>,
+    /// Move the path's middle to the city's
+    #[arg(long, alias = "recenter")]
+    recentre: bool,
+    /// Resample to this many poses a second
+    #[arg(long, value_name = "RATE")]
+    fps: Option<f64>,
+    /// Time the path by this speed [default: its own times, or else 10]
+    #[arg(long, value_name = "M/S")]
+    speed: Option<f64>,
+    /// Hold the camera this far above the ground [default: its own heights, or else 2]
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    altitude: Option<f64>,
+    /// The ground's elevation, for a path with elevations [default: 2 m below its lowest]
+    #[arg(long, value_name = "M", allow_negative_numbers = true, conflicts_with = "altitude")]
+    ground: Option<f64>,
+    /// Look this far up from level [default: its own pitch, or else 0]
+    #[arg(long, value_name = "DEG", allow_negative_numbers = true)]
+    pitch: Option<f64>,
 }
 
 impl TraceArgs {
+    /// Prints what was assumed, and any warning.
     pub fn load(&self, city: &City) -> anyhow::Result<Trace> {
-        Ok(match &self.trace {
-            Some(path) => Trace::read(path, city)?,
-            None => Trace::standard(city),
-        })
+        let mut options = Options::default();
+        options.line = self.line;
+        options.recentre = self.recentre;
+        options.fps = self.fps;
+        options.speed = self.speed;
+        options.altitude_m = self.altitude;
+        options.ground_m = self.ground;
+        options.pitch_deg = self.pitch;
+
+        let path = self.trace.as_deref().unwrap_or(Path::new("tour"));
+        let trace = match path.to_str().and_then(generator) {
+            Some(_) if self.trace.is_some() && path.is_file() => {
+                bail!(
+                    "{0} is both a generated path and a file: write ./{0} for the file",
+                    path.display()
+                )
+            }
+            Some(generate) => options.apply(&generate(city), city)?,
+            None => options.read(path, city)?,
+        };
+        let name = printable(&path.display().to_string());
+        for (kind, remarks) in [("note", trace.notes()), ("warning", trace.warnings())] {
+            remarks.iter().for_each(|text| output::note(format_args!("{kind}: {name}: {text}")));
+        }
+        Ok(trace)
     }
+}
+
+fn generator(name: &str) -> Option<fn(&City) -> Trace> {
+    Some(match name {
+        "tour" => Trace::standard,
+        "orbit" => Trace::orbit,
+        "fly-through" | "flythrough" => Trace::fly_through,
+        "still" => Trace::still,
+        _ => return None,
+    })
 }

@@ -1,0 +1,38 @@
+//! Numbers as a sentence has them.
+
+/// 1234567 as "1,234,567".
+pub fn count(value: impl TryInto<u64>) -> String {
+    let mut digits = value.try_into().unwrap_or(u64::MAX).to_string();
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
+    }
+    digits
+}
+
+/// "1 chunk" or "2 chunks".
+pub fn plural(value: impl TryInto<u64>, noun: &str) -> String {
+    match count(value) {
+        one if one == "1" => format!("1 {noun}"),
+        many => format!("{many} {noun}s"),
+    }
+}
+
+/// "850 m", or from ten kilometres on "12 km".
+pub fn metres(length_m: f64) -> String {
+    if length_m < 10_000.0 {
+        format!("{length_m:.0} m")
+    } else {
+        format!("{} km", count((length_m / 1e3).round() as u64))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn digits_come_in_threes() {
+        let counts = [0, 999, 1000, 123_456, 1_234_567].map(count);
+        assert_eq!(counts, ["0", "999", "1,000", "123,456", "1,234,567"]);
+    }
+}

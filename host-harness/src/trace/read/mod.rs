@@ -1,0 +1,125 @@
+//! From a file to a trace. A reader gives a [`Route`], which holds only what the file says; the
+//! rest is the same for every format.
+
+mod clock;
+mod csv;
+mod field;
+mod geojson;
+mod gpx;
+mod json;
+mod motion;
+mod place;
+mod reach;
+mod route;
+
+use std::path::Path;
+
+use self::route::Route;
+use super::Trace;
+use crate::city::City;
+use crate::input::{self, Error};
+
+const MAX_FILE_BYTES: u64 = 512 << 20;
+/// Over nine hours at 60 frames a second.
+const MAX_POSES: usize = 2_000_000;
+
+/// How to fit a path to a city. Each field is the command's flag of the same name, and overrides
+/// what the path itself says.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// Keep only this track segment, route or line, counted from 1.
+    pub line: Option<usize>,
+    /// Move the path's middle to the city's.
+    pub recentre: bool,
+    /// Time it by this speed, in metres a second.
+    pub speed: Option<f64>,
+    /// Hold the camera this far above the ground.
+    pub altitude_m: Option<f64>,
+    /// The elevation of the city's y = 0, for a path that has elevations.
+    pub ground_m: Option<f64>,
+    /// Look this far up from level.
+    pub pitch_deg: Option<f64>,
+    /// Resample to this many poses a second.
+    pub fps: Option<f64>,
+}
+
+impl Trace {
+    /// Reads a path with the default [`Options`].
+    ///
+    /// # Errors
+    /// As [`Options::read`].
+    pub fn read(path: &Path, city: &City) -> Result<Self, Error> {
+        Options::default().read(path, city)
+    }
+}
+
+impl Options {
+    /// Reads GPX, GeoJSON, CSV or JSON poses, and fits the path to `city`.
+    ///
+    /// # Errors
+    /// If the file cannot be read, holds no path, is over 512 MiB or gives over 2,000,000 poses, or
+    /// an option is out of range.
+    pub fn read(&self, path: &Path, city: &City) -> Result<Trace, Error> {
+        self.check().map_err(|cause| Error::new(path, cause))?;
+        let mut route = Route::new(self.speed.is_none());
+        parse(path, &mut route)?;
+        let label = path.file_name().unwrap_or_default().to_string_lossy();
+        self.fit(&label, route, city).map_err(|cause| Error::new(path, cause))
+    }
+
+    /// Applies these options to a generated path.
+    ///
+    /// # Errors
+    /// If an option is out of range, or gives over 2,000,000 poses.
+    pub fn apply(&self, trace: &Trace, city: &City) -> Result<Trace, Error> {
+        let fitted = self.check().and_then(|()| self.fit(&trace.label, Route::of(trace), city));
+        fitted.map_err(|cause| Error::new(&trace.label, cause))
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let limits = [
+            ("--speed", self.speed, 1e-3, 1e6),
+            ("--fps", self.fps, 1e-6, 1e6),
+            ("--altitude", self.altitude_m, -1e6, 1e6),
+            ("--ground", self.ground_m, -1e6, 1e6),
+            ("--pitch", self.pitch_deg, -90.0, 90.0),
+        ];
+        for (flag, value, least, most) in limits {
+            if let Some(value) = value.filter(|value| !(least..=most).contains(value)) {
+                return Err(format!("{flag} {value} is not from {least} to {most}"));
+            }
+        }
+        Ok(())
+    }
+
+    fn fit(&self, label: &str, mut route: Route, city: &City) -> Result<Trace, String> {
+        if route.points.is_empty() {
+            return Err("holds no points".into());
+        }
+        route.choose_line(self.line)?;
+        let has_planes = route.points.iter().any(|point| point.planes.is_some());
+        if has_planes && (self.altitude_m.is_some() || self.pitch_deg.is_some()) {
+            return Err("has its own planes, which --altitude and --pitch cannot change".into());
+        }
+        let hint = reach::swapped_axes(&route, city);
+        place::on_the_map(&mut route, city, self.recentre)?;
+        place::above_the_ground(&mut route, city, self)?;
+        motion::time(&mut route, self.speed)?;
+        let mut trace = motion::film(label, route, self)?;
+        trace.warnings.extend(reach::warning(&trace, city, hint));
+        Ok(trace)
+    }
+}
+
+/// The first character tells the format, except that a sheet's title may begin with anything.
+fn parse(path: &Path, route: &mut Route) -> Result<(), Error> {
+    let text = input::read_text(path, input::open(path)?, MAX_FILE_BYTES)?;
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    match text.trim_start().chars().next() {
+        _ if extension == "csv" || extension == "tsv" => csv::read(path, &text, route),
+        Some('<') => gpx::read(path, &text, route),
+        Some('{' | '[' | json::RECORD_SEPARATOR) => json::read(path, text, route),
+        _ => csv::read(path, &text, route),
+    }
+}

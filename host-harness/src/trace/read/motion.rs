@@ -1,0 +1,153 @@
+//! What follows from the camera's motion: times, headings and frames.
+
+use super::route::{Frame, Route};
+use super::{MAX_POSES, Options};
+use crate::input::words::{count, plural};
+use crate::trace::frames::{frame_count, frames_of};
+use crate::trace::{Look, Pose, Trace};
+
+const DEFAULT_SPEED: f64 = 10.0;
+/// The latest time that a worker accepts.
+const MAX_TIME_S: f64 = 1e12;
+/// As Unix time, these are the years 1973 to 5138 in milliseconds, and 5138 onwards in seconds.
+const UNIX_MILLISECONDS: std::ops::Range<f64> = 1e11..1e14;
+/// A receiver at rest wanders by less.
+const LEAST_MOTION_M: f64 = 1.0;
+
+/// Gives every point a time that a worker accepts.
+pub fn time(route: &mut Route, speed: Option<f64>) -> Result<(), String> {
+    let first = route.points.iter().find_map(|point| point.time_s).filter(|_| speed.is_none());
+    let Some(first_s) = first else {
+        for (distance_m, point) in route.distances_m().into_iter().zip(&mut route.points) {
+            point.time_s = Some(distance_m / speed.unwrap_or(DEFAULT_SPEED));
+        }
+        if speed.is_none() && route.points.len() > 1 {
+            route.notes.push(format!(
+                "it has no times, so the camera moves at {DEFAULT_SPEED} m/s; --speed changes that"
+            ));
+        }
+        return check_times(route);
+    };
+
+    let is_unix_ms = route.frame() == Frame::Geographic
+        && !route.clock.has_timestamps()
+        && UNIX_MILLISECONDS.contains(&first_s);
+    if is_unix_ms {
+        route.notes.push("its times are read as Unix milliseconds".into());
+        times(route).for_each(|time| *time = (*time - first_s) / 1e3);
+    }
+    let starts_untimed = route.points[0].time_s.is_none();
+    if let filled @ 1.. = route.fill(|point| &mut point.time_s, 1.0 / DEFAULT_SPEED) {
+        route.notes.push(format!("interpolated the time of {}", plural(filled, "point")));
+    }
+    let earliest_s = times(route).fold(f64::MAX, |earliest, time| earliest.min(*time));
+    if is_unix_ms || route.clock.has_timestamps() || (starts_untimed && earliest_s < 0.0) {
+        times(route).for_each(|time| *time -= earliest_s);
+    }
+    let steps_back = (route.points.windows(2))
+        .position(|pair| !pair[1].starts_line && pair[1].time_s < pair[0].time_s);
+    if let Some(index) = steps_back {
+        route.warnings.push(format!(
+            "time runs backwards at point {}; the points are played in the file's order",
+            count(index + 2)
+        ));
+    }
+    check_times(route)
+}
+
+fn times(route: &mut Route) -> impl Iterator<Item = &mut f64> {
+    route.points.iter_mut().filter_map(|point| point.time_s.as_mut())
+}
+
+fn check_times(route: &mut Route) -> Result<(), String> {
+    match times(route).enumerate().find(|(_, time_s)| !(0.0..=MAX_TIME_S).contains(*time_s)) {
+        Some((index, time_s)) => Err(format!(
+            "point {}: time {time_s:?} is not from 0 to 1e12 seconds; name another unit as in \
+             time_ms, or add --speed to ignore the times",
+            count(index + 1)
+        )),
+        None => Ok(()),
+    }
+}
+
+/// Turns a route that has all its heights and times into poses.
+pub fn film(label: &str, mut route: Route, options: &Options) -> Result<Trace, String> {
+    let unaimed = route.points.iter().filter(|p| p.heading_deg.is_none() && p.planes.is_none());
+    let unaimed = unaimed.count();
+    let follows_motion = unaimed == route.points.len();
+    if follows_motion {
+        route.notes.push("it has no headings, so the camera faces the way that it moves".into());
+    } else if unaimed > 0 {
+        route.notes.push(format!("took the heading of {} from motion", plural(unaimed, "point")));
+    }
+
+    let (mut poses, mut cuts) = (Vec::with_capacity(route.points.len()), Vec::new());
+    for line in route.points.chunk_by(|_, next| !next.starts_line) {
+        cuts.extend((!poses.is_empty()).then_some(poses.len()));
+        let headings = headings(line, |point| point.position());
+        poses.extend(line.iter().zip(headings).map(|(point, motion_deg)| {
+            let (time_s, position) = (point.time_s.unwrap_or(0.0), point.position());
+            let pitch_deg = options.pitch_deg.or(point.pitch_deg).unwrap_or(0.0);
+            match &point.planes {
+                Some(planes) => Pose::with_planes(time_s, position, **planes),
+                None => {
+                    let heading_deg = point.heading_deg.unwrap_or(motion_deg);
+                    Pose::looking(time_s, position, heading_deg, pitch_deg)
+                }
+            }
+        }));
+    }
+    drop(route.points);
+    let (notes, warnings) = (route.notes, route.warnings);
+    let trace = Trace { label: label.into(), poses, cuts, notes, warnings };
+    match options.fps {
+        Some(fps) => resample(trace, fps, follows_motion),
+        None => Ok(trace),
+    }
+}
+
+fn resample(trace: Trace, fps: f64, follows_motion: bool) -> Result<Trace, String> {
+    let frames = trace.lines().map(|line| frame_count(line, fps)).fold(0, usize::saturating_add);
+    if frames > MAX_POSES {
+        let (frames, limit) = (count(frames), count(MAX_POSES));
+        return Err(format!("--fps {fps} gives {frames} poses, over the limit of {limit}"));
+    }
+    if trace.poses.len() > 1 && trace.poses.iter().all(|pose| pose.time_s == trace.poses[0].time_s)
+    {
+        return Err("takes no time, so --fps would leave one pose; give it times or --speed".into());
+    }
+    let (mut poses, mut cuts) = (Vec::with_capacity(frames), Vec::new());
+    for line in trace.lines() {
+        let start = poses.len();
+        cuts.extend((start > 0).then_some(start));
+        poses.extend(frames_of(line, fps));
+        if follows_motion {
+            // A blend of headings would turn the camera away from a long, straight road.
+            for pose in &mut poses[start..] {
+                let passed = &line[line.partition_point(|p| p.time_s <= pose.time_s) - 1];
+                if let Some((motion, look)) = passed.look.zip(pose.look) {
+                    *pose = Pose::looking(
+                        pose.time_s,
+                        pose.position,
+                        motion.heading_deg,
+                        look.pitch_deg,
+                    );
+                }
+            }
+        }
+    }
+    Ok(Trace { label: format!("{} at {fps} frames a second", trace.label), poses, cuts, ..trace })
+}
+
+/// Each point faces the next that is clearly elsewhere. The last keep the heading they came with.
+fn headings<T>(line: &[T], position: impl Fn(&T) -> [f64; 3]) -> Vec<f64> {
+    let mut headings = Vec::with_capacity(line.len());
+    for (index, point) in line.iter().enumerate() {
+        let (from, to) = (position(&line[headings.len()]), position(point));
+        if libm::hypot(to[0] - from[0], to[2] - from[2]) >= LEAST_MOTION_M {
+            headings.resize(index, Look::between(from, to).heading_deg);
+        }
+    }
+    headings.resize(line.len(), headings.last().copied().unwrap_or(0.0));
+    headings
+}
