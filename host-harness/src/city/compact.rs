@@ -21,3 +21,18 @@ impl City {
         crate::input::sha256_hex(&self.compact_binary())
     }
 }
+
+#[cfg(feature = "import")]
+impl super::Building {
+    /// The buildings of a compact binary, whose length the caller has checked.
+    pub(crate) fn from_compact(binary: &[u8]) -> Vec<Self> {
+        let (floats, bytes) = binary.split_at(binary.len() / TABLE_BYTES as usize * 16);
+        let rows = floats.as_chunks::<16>().0.iter().zip(bytes.as_chunks::<4>().0);
+        rows.map(|(&floats, &[usage, seed, first, second])| {
+            let [x, z, height_m, radius_m] =
+                bytemuck::cast::<_, [[u8; 4]; 4]>(floats).map(f32::from_le_bytes);
+            Self { x, z, height_m, radius_m, usage, seed, spare: [first, second] }
+        })
+        .collect()
+    }
+}

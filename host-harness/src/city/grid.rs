@@ -3,7 +3,7 @@
 use cellcity_core::Chunk;
 use serde::{Deserialize, Serialize};
 
-use super::{Building, City, DEFAULT_FLOOR_HEIGHT_M, Footprints, InvalidCity, validate};
+use super::{Building, City, DEFAULT_FLOOR_HEIGHT_M, Footprints, InvalidCity};
 
 /// The square of cells that cuts a city into chunks.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,7 +47,7 @@ pub(crate) struct Site {
 }
 
 /// The mean of some vertices.
-pub(super) fn mean(points: &[[f64; 2]]) -> [f64; 2] {
+pub(crate) fn mean(points: &[[f64; 2]]) -> [f64; 2] {
     [0, 1].map(|axis| points.iter().map(|point| point[axis]).sum::<f64>() / points.len() as f64)
 }
 
@@ -89,13 +89,14 @@ impl Layout {
     }
 
     /// The grid of this half extent, or else the smallest whole number of cells that keeps all.
+    #[cfg(feature = "import")]
     pub fn grid(&self, half_extent_m: Option<f64>, chunk_size_m: f64) -> Result<Grid, InvalidCity> {
-        validate::positive("chunk size", chunk_size_m)?;
+        super::validate::positive("chunk size", chunk_size_m)?;
         let half_extent_m = half_extent_m.unwrap_or_else(|| {
             let reach_m = self.positions.as_flattened().iter().fold(0.0, |r, m| m.abs().max(r));
             ((reach_m / chunk_size_m).ceil().max(1.0) * chunk_size_m).max(reach_m)
         });
-        validate::positive("half extent", half_extent_m)?;
+        super::validate::positive("half extent", half_extent_m)?;
         Ok(Grid { half_extent_m, chunk_size_m })
     }
 
@@ -136,6 +137,28 @@ impl Layout {
         let ground_m = footprint.ground_m().unwrap_or(0.0);
         chunk.y_min = chunk.y_min.min(ground_m);
         chunk.y_max = chunk.y_max.max(ground_m + height_m);
+    }
+}
+
+#[cfg(feature = "import")]
+impl City {
+    /// The same buildings on another grid. What is not given stays as it is.
+    pub(crate) fn recut(
+        &self,
+        half_extent_m: Option<f64>,
+        chunk_size_m: Option<f64>,
+    ) -> Result<Self, InvalidCity> {
+        let layout = Layout {
+            positions: self.buildings.iter().map(|b| [b.x.into(), b.z.into()]).collect(),
+            buildings: self.buildings.clone(),
+            footprints: self.footprints.clone(),
+        };
+        let own_size_m = self.grid.map_or(Grid::DEFAULT_CHUNK_SIZE_M, |grid| grid.chunk_size_m);
+        let half_extent_m = half_extent_m.or(self.grid.map(|grid| grid.half_extent_m));
+        let grid = layout.grid(half_extent_m, chunk_size_m.unwrap_or(own_size_m))?;
+        let Self { chunks, buildings, footprints, grid, .. } =
+            layout.into_city(String::new(), grid)?;
+        Ok(Self { chunks, buildings, footprints, grid, ..self.clone() })
     }
 }
 

@@ -16,6 +16,8 @@ use crate::protocol::Command;
 pub use footprint::Footprint;
 pub(crate) use footprint::Footprints;
 pub use grid::Grid;
+#[cfg(feature = "import")]
+pub(crate) use grid::mean;
 pub(crate) use grid::{Layout, Site};
 pub use origin::Origin;
 pub use validate::InvalidCity;
@@ -59,9 +61,9 @@ pub struct Building {
 /// Buildings and the chunks that index them.
 #[derive(Clone, Debug)]
 pub struct City {
-    label: String,
-    synthetic: bool,
-    floor_height_m: f64,
+    pub(crate) label: String,
+    pub(crate) synthetic: bool,
+    pub(crate) floor_height_m: f64,
     chunks: Arc<[Chunk]>,
     buildings: Vec<Building>,
     pub(crate) footprints: Footprints,
@@ -123,7 +125,8 @@ impl City {
         self.grid
     }
 
-    /// The SHA-256 of the file that it was read from, in hexadecimal. A synthetic city has none.
+    /// The SHA-256 of the file that it was read from, in hexadecimal. Of several files, it is that of
+    /// their digests, one a line. A synthetic city has none.
     pub fn input_sha256(&self) -> Option<&str> {
         self.input_sha256.as_deref()
     }

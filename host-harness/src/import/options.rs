@@ -1,5 +1,6 @@
 //! What the caller can say about the files.
 
+use super::crs::Crs;
 use crate::city::Origin;
 
 /// How to read a city. The default takes everything from the files.
@@ -37,8 +38,41 @@ pub struct Options {
     pub credit: Option<String>,
 }
 
+impl Options {
+    /// Finds a bad value before any file is read.
+    pub(super) fn check(&self) -> Result<(), String> {
+        for (flag, metres) in [
+            ("--half-extent", self.half_extent_m),
+            ("--chunk-size", self.chunk_size_m),
+            ("--floor-height", self.floor_height_m),
+            ("--default-height", self.default_height_m),
+        ] {
+            if let Some(metres) = metres.filter(|metres| !(metres.is_finite() && *metres > 0.0)) {
+                return Err(format!("{flag} must be a positive number of metres, not {metres}"));
+            }
+        }
+        let crs = self.crs.as_deref().map(Crs::named).transpose();
+        crs.map(drop).map_err(|cause| format!("{cause}; {}", Crs::ADVICE))
+    }
+
+    /// The first flag given of those that say how to read footprints.
+    pub(super) fn reading_flag(&self) -> Option<&'static str> {
+        [
+            ("--height-field", self.height_field.is_some()),
+            ("--height-unit", self.height_unit.is_some()),
+            ("--default-height", self.default_height_m.is_some()),
+            ("--levels-field", self.levels_field.is_some()),
+            ("--usage-field", self.usage_field.is_some()),
+            ("--crs", self.crs.is_some()),
+            ("--axis-order", self.axis_order.is_some()),
+        ]
+        .into_iter()
+        .find_map(|(flag, is_given)| is_given.then_some(flag))
+    }
+}
+
 /// A unit of length.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Unit {

@@ -30,6 +30,26 @@ pub struct Report {
     pub notes: Vec<String>,
 }
 
+impl Report {
+    pub(super) fn skip(&mut self, reason: &str, count: u64) {
+        self.skipped += count;
+        tally(&mut self.skipped_because, reason, count);
+    }
+
+    pub(super) fn note(&mut self, note: String) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+}
+
+pub(super) fn tally(counts: &mut BTreeMap<String, u64>, key: &str, count: u64) {
+    match counts.get_mut(key) {
+        Some(total) => *total += count,
+        None => counts.extend((count > 0).then(|| (key.to_owned(), count))),
+    }
+}
+
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { kept, skipped, defaulted, .. } = self;

@@ -3,42 +3,101 @@
 use std::path::PathBuf;
 
 use cellcity::city::{City, Origin};
+use cellcity::import::{self, AxisOrder, Imported, Options, Unit};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::output;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "City")]
 pub struct CityArgs {
-    /// Buildings to read [default: the built-in synthetic city]
+    /// GeoJSON, CSV, CityJSON, CityGML or a city folder; repeat it to join files [default: the
+    /// built-in synthetic city]
     #[arg(long, value_name = "FILE")]
-    city: Option<PathBuf>,
+    pub city: Vec<PathBuf>,
     /// Where x = 0, z = 0 lies [default: the middle of the data]
     #[arg(long, value_name = "LAT,LON", allow_hyphen_values = true)]
     origin: Option<Origin>,
     /// Keep buildings this far east, west, north and south of the origin [default: all]
-    #[arg(long, value_name = "M")]
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
     half_extent: Option<f64>,
     /// The side of a chunk [default: 128]
-    #[arg(long, value_name = "M")]
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
     chunk_size: Option<f64>,
     /// The height of a floor [default: 3.1]
-    #[arg(long, value_name = "M")]
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
     floor_height: Option<f64>,
+    /// The field that holds heights [default: height, measuredHeight and the like]
+    #[arg(long, value_name = "NAME")]
+    height_field: Option<String>,
+    /// The unit of heights that state none [default: m, unless that is in doubt]
+    #[arg(long, value_name = "UNIT", ignore_case = true)]
+    height_unit: Option<Unit>,
+    /// The height of a building whose data gives none [default: 10]
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    default_height: Option<f64>,
+    /// The field that holds the number of floors [default: building:levels and the like]
+    #[arg(long, value_name = "NAME")]
+    levels_field: Option<String>,
+    /// The field that holds the usage [default: usage, building, class and the like]
+    #[arg(long, value_name = "NAME")]
+    usage_field: Option<String>,
+    /// The coordinates' system: EPSG:CODE, a PROJ string, local or local-ft [default: the file's]
+    #[arg(long, value_name = "SYSTEM")]
+    crs: Option<String>,
+    /// Which comes first, also of easting and northing [default: the format's rule]
+    #[arg(long, value_name = "ORDER", ignore_case = true)]
+    axis_order: Option<AxisOrder>,
 }
 
 impl CityArgs {
-    pub fn load(&self) -> anyhow::Result<City> {
-        let city = match &self.city {
-            None => City::synthetic(),
-            Some(path) => {
-                let mut options = cellcity::import::Options::default();
-                options.origin = self.origin;
-                options.half_extent_m = self.half_extent;
-                options.chunk_size_m = self.chunk_size;
-                cellcity::import::read(&[path], &options)?.city
-            }
-        };
-        Ok(match self.floor_height {
-            Some(metres) => city.with_floor_height(metres)?,
-            None => city,
-        })
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.origin = self.origin;
+        options.half_extent_m = self.half_extent;
+        options.chunk_size_m = self.chunk_size;
+        options.floor_height_m = self.floor_height;
+        options.height_field.clone_from(&self.height_field);
+        options.height_unit = self.height_unit;
+        options.default_height_m = self.default_height;
+        options.levels_field.clone_from(&self.levels_field);
+        options.usage_field.clone_from(&self.usage_field);
+        options.crs.clone_from(&self.crs);
+        options.axis_order = self.axis_order;
+        options
     }
+
+    /// Whether any of the flags was given.
+    pub fn is_given(&self) -> bool {
+        !self.city.is_empty() || self.options() != Options::default()
+    }
+
+    /// Reads the city, and says on standard error what was made of its files.
+    pub fn load(&self) -> anyhow::Result<City> {
+        if !self.is_given() {
+            return Ok(City::synthetic());
+        }
+        let Imported { city, report, .. } = read(&self.city, &self.options())?;
+        // A finished city has nothing to tell, unless it was cropped.
+        if report.skipped > 0 || !report.usages.is_empty() {
+            output::note(format_args!("{}: {report}", output::printable(city.label())));
+        }
+        Ok(city)
+    }
+}
+
+/// Reads a city, with a progress bar if standard error is a terminal and the files are large.
+pub fn read(paths: &[PathBuf], options: &Options) -> anyhow::Result<Imported> {
+    const QUICK_BYTES: u64 = 8 << 20;
+    let style =
+        ProgressStyle::with_template("reading {wide_bar} {bytes}/{total_bytes}, {eta} left")?;
+    let bar = ProgressBar::no_length().with_style(style);
+    let imported = import::read_with_progress(paths, options, |done, total| {
+        if total.max(done) > QUICK_BYTES {
+            bar.set_length(total.max(done));
+            bar.set_position(done);
+        }
+    });
+    bar.finish_and_clear();
+    Ok(imported?)
 }

@@ -1,0 +1,193 @@
+//! The city folder: a manifest, the compact binary and the footprints.
+
+use std::fs;
+use std::path::Path;
+
+use cellcity_core::Chunk;
+use cellcity_core::price::TABLE_BYTES;
+use serde::{Deserialize, Serialize};
+
+use super::{Imported, Report, file_name, source};
+use crate::city::{Building, City, Footprints, Grid, Origin};
+use crate::input::{self, Error, sha256_hex};
+use crate::invoice::ChunkInvoice;
+
+pub const MANIFEST: &str = "cellcity.json";
+const TABLES: &str = "tables.bin";
+const FOOTPRINTS: &str = "footprints.bin";
+pub const FORMAT: &str = "cellcity-city";
+const VERSION: u64 = 1;
+/// Enough for a chunk to each of four million buildings.
+const MAX_MANIFEST_BYTES: u64 = 1 << 30;
+
+/// A file that a city was read from.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Input {
+    name: String,
+    pub sha256: String,
+}
+
+impl Input {
+    pub fn new(path: &Path, sha256: String) -> Self {
+        Self { name: file_name(path), sha256 }
+    }
+}
+
+/// What every version of the manifest has.
+#[derive(Deserialize)]
+struct Preamble {
+    format: String,
+    version: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Manifest {
+    format: String,
+    version: u64,
+    name: String,
+    synthetic: bool,
+    credit: Option<String>,
+    origin: Option<Origin>,
+    grid: Option<Grid>,
+    floor_h: f64,
+    buildings: u64,
+    input_sha256: Option<String>,
+    compact_sha256: String,
+    footprints_sha256: String,
+    inputs: Vec<Input>,
+    report: Report,
+    chunks: Vec<Chunk>,
+    invoices: Vec<ChunkInvoice>,
+}
+
+impl Imported {
+    /// Writes a city folder, whole or not at all. [`read`](super::read) gives the same city back.
+    ///
+    /// # Errors
+    /// If it cannot be written, or something is in the way. `force` replaces a city folder, but
+    /// never one that holds other files too.
+    pub fn write_folder(&self, path: &Path, force: bool) -> Result<(), Error> {
+        let Self { city, report, inputs } = self;
+        let (tables, footprints) = (city.compact_binary(), encode_footprints(city));
+        let manifest = Manifest {
+            format: FORMAT.into(),
+            version: VERSION,
+            name: city.label().into(),
+            synthetic: city.is_synthetic(),
+            credit: city.credit.clone(),
+            origin: city.origin(),
+            grid: city.grid(),
+            floor_h: city.floor_height_m(),
+            buildings: city.buildings().len() as u64,
+            input_sha256: city.input_sha256.clone(),
+            compact_sha256: sha256_hex(&tables),
+            footprints_sha256: sha256_hex(&footprints),
+            inputs: inputs.clone(),
+            report: report.clone(),
+            chunks: city.chunks().to_vec(),
+            invoices: invoices(city).collect(),
+        };
+        input::write_folder(path, force, |folder| {
+            fs::write(folder.join(TABLES), tables)?;
+            fs::write(folder.join(FOOTPRINTS), footprints)?;
+            let mut file = std::io::BufWriter::new(fs::File::create(folder.join(MANIFEST))?);
+            serde_json::to_writer_pretty(&mut file, &manifest)?;
+            std::io::Write::write_all(&mut file, b"\n")?;
+            file.into_inner().map(drop).map_err(Into::into)
+        })
+    }
+}
+
+fn invoices(city: &City) -> impl Iterator<Item = ChunkInvoice> {
+    (0..city.chunks().len() as u32).map(|id| ChunkInvoice::of(city, id))
+}
+
+/// Reads the folder of this manifest.
+pub fn read(path: &Path) -> Result<Imported, Error> {
+    let damaged = |cause: &dyn std::fmt::Display| Error::new(path, format!("is damaged: {cause}"));
+    let text = input::read_text(path, input::open(path)?, MAX_MANIFEST_BYTES)?;
+    let Preamble { format, version } = serde_json::from_str(&text).map_err(|e| damaged(&e))?;
+    if format != FORMAT {
+        return Err(Error::new(
+            path,
+            format!("has the format {}, not {FORMAT}", input::quoted(&format)),
+        ));
+    }
+    if version != VERSION {
+        let cause = format!("has version {version}, and this release reads only version {VERSION}");
+        return Err(Error::new(path, cause));
+    }
+    let manifest: Manifest = serde_json::from_str(&text).map_err(|e| damaged(&e))?;
+
+    let tables = read_verified(&path.with_file_name(TABLES), &manifest.compact_sha256)?;
+    if manifest.buildings.checked_mul(TABLE_BYTES.into()) != Some(tables.len() as u64) {
+        let (count, bytes) = (manifest.buildings, tables.len());
+        return Err(damaged(&format_args!(
+            "{count} buildings are not the {bytes} bytes of {TABLES}"
+        )));
+    }
+    let buildings = Building::from_compact(&tables);
+    let mut city = City::new(manifest.name, manifest.floor_h, manifest.chunks, buildings)
+        .map_err(|e| damaged(&e))?;
+    if !invoices(&city).eq(manifest.invoices) {
+        return Err(damaged(&"its invoices do not follow from its chunks, floorH and tables"));
+    }
+    let footprints_path = path.with_file_name(FOOTPRINTS);
+    let footprints = read_verified(&footprints_path, &manifest.footprints_sha256)?;
+    city.footprints = decode_footprints(&footprints, city.buildings().len()).ok_or_else(|| {
+        Error::new(&footprints_path, "does not hold one footprint for each building")
+    })?;
+    city.synthetic = manifest.synthetic;
+    city.credit = manifest.credit;
+    city.origin = manifest.origin;
+    city.grid = manifest.grid;
+    Ok(Imported::whole(city, manifest.inputs))
+}
+
+fn read_verified(path: &Path, recorded: &str) -> Result<Vec<u8>, Error> {
+    if !path.is_file() {
+        return Err(Error::new(path, "is missing from the city folder"));
+    }
+    source::size(path)?;
+    let bytes = fs::read(path).map_err(|cause| Error::new(path, cause))?;
+    match sha256_hex(&bytes) {
+        found if found == recorded => Ok(bytes),
+        found => Err(Error::new(
+            path,
+            format!(
+                "has the SHA-256 hash {found}, but {MANIFEST} says {recorded}; import it again"
+            ),
+        )),
+    }
+}
+
+/// For each building: its ground or NaN, its count of rings, and each ring's length and points.
+fn encode_footprints(city: &City) -> Vec<u8> {
+    const NO_GROUND: u32 = 0x7FC0_0000;
+    let mut bytes = Vec::new();
+    for footprint in (0..city.buildings().len()).map(|index| city.footprint(index)) {
+        bytes.extend(footprint.ground_m().map_or(NO_GROUND, f32::to_bits).to_le_bytes());
+        bytes.extend((footprint.rings().len() as u32).to_le_bytes());
+        for ring in footprint.rings() {
+            bytes.extend((ring.len() as u32).to_le_bytes());
+            bytes.extend(ring.as_flattened().iter().flat_map(|metres| metres.to_le_bytes()));
+        }
+    }
+    bytes
+}
+
+fn decode_footprints(mut bytes: &[u8], count: usize) -> Option<Footprints> {
+    let mut word = || Some(u32::from_le_bytes(bytes.split_off(..4)?.try_into().ok()?));
+    let mut footprints = Footprints::default();
+    for _ in 0..count {
+        let ground_m = Some(f32::from_bits(word()?)).filter(|metres| metres.is_finite());
+        let rings = (0..word()?).map(|_| {
+            let length = word()?;
+            let mut metres = || word().map(f32::from_bits).filter(|metres| metres.is_finite());
+            (0..length).map(|_| Some([metres()?, metres()?])).collect::<Option<Vec<_>>>()
+        });
+        footprints.push(rings.collect::<Option<Vec<_>>>()?, ground_m);
+    }
+    bytes.is_empty().then_some(footprints)
+}

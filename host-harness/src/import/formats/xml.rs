@@ -1,0 +1,115 @@
+//! XML as a stream of elements, within the limits.
+
+use std::io::{self, BufRead, Read};
+use std::path::Path;
+
+use quick_xml::events::{BytesStart, Event};
+
+use crate::import::limits::{self, MAX_DEPTH, MAX_PIECE_BYTES};
+use crate::input::Error;
+
+/// Takes elements by their local names. Publishers choose their own prefixes.
+pub trait Handler {
+    /// Whether to look inside it. If not, it is not closed either.
+    fn open(&mut self, name: &str, tag: &BytesStart<'_>, line: u64) -> Result<bool, String>;
+
+    /// `text` is what it holds after its last child.
+    fn close(&mut self, name: &str, text: &str) -> Result<(), String>;
+}
+
+pub fn attribute(tag: &BytesStart<'_>, local_name: &str) -> Option<String> {
+    let mut attributes = tag.attributes();
+    let mut attributes = attributes.with_checks(false).map_while(Result::ok);
+    let found = attributes.find(|found| found.key.local_name().as_ref() == local_name)?;
+    Some(found.value.trim().to_owned())
+}
+
+/// Entities that a document defines are never expanded, and nothing outside it is fetched.
+pub fn walk(path: &Path, text: impl BufRead, handler: &mut impl Handler) -> Result<(), Error> {
+    let mut reader = quick_xml::Reader::from_reader(Counted { text, line: 1, piece_bytes: 0 });
+    reader.config_mut().expand_empty_elements = true;
+    let (mut buffer, mut content) = (Vec::new(), String::new());
+    // While the depth is at least `ignored_from`, the handler hears nothing.
+    let (mut depth, mut ignored_from) = (0_usize, usize::MAX);
+    loop {
+        buffer.clear();
+        let event = reader.read_event_into(&mut buffer);
+        let counted = reader.get_mut();
+        let line = counted.line;
+        let failed = |cause: String| Error::new(path, cause).at_line(line);
+        let event = event.map_err(|cause| match cause {
+            quick_xml::Error::Io(cause) => failed(cause.to_string()),
+            cause => failed(format!("is not valid XML: {cause:.200}", cause = cause.to_string())),
+        })?;
+        match event {
+            Event::Start(_) if depth == MAX_DEPTH => return Err(failed(limits::too_deep())),
+            Event::Start(tag) => {
+                depth += 1;
+                if depth < ignored_from
+                    && !handler.open(tag.local_name().as_ref(), &tag, line).map_err(failed)?
+                {
+                    ignored_from = depth;
+                }
+            }
+            Event::End(tag) => {
+                if depth < ignored_from {
+                    handler.close(tag.local_name().as_ref(), content.trim()).map_err(failed)?;
+                } else if depth == ignored_from {
+                    ignored_from = usize::MAX;
+                }
+                depth = depth.saturating_sub(1);
+            }
+            Event::Eof if depth > 0 => {
+                return Err(failed("the XML ends early; is the file cut short?".into()));
+            }
+            Event::Eof => return Ok(()),
+            other => {
+                match other {
+                    _ if depth >= ignored_from => {}
+                    Event::Text(text) => content.push_str(&text.into_inner()),
+                    Event::CData(text) => content.push_str(&text.into_inner()),
+                    Event::GeneralRef(name) => {
+                        content.extend(name.resolve_char_ref().ok().flatten())
+                    }
+                    _ => {}
+                }
+                continue;
+            }
+        }
+        content.clear();
+        counted.piece_bytes = 0;
+    }
+}
+
+/// Counts lines, and the bytes since the last tag.
+struct Counted<R> {
+    text: R,
+    line: u64,
+    piece_bytes: usize,
+}
+
+impl<R: BufRead> Read for Counted<R> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let len = self.fill_buf()?.read(out)?;
+        self.consume(len);
+        Ok(len)
+    }
+}
+
+impl<R: BufRead> BufRead for Counted<R> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if self.piece_bytes > MAX_PIECE_BYTES {
+            return Err(io::Error::other(limits::too_long("a tag or text")));
+        }
+        self.text.fill_buf()
+    }
+
+    fn consume(&mut self, len: usize) {
+        // These bytes are in the buffer, so nothing is read.
+        if let (1.., Ok(ready)) = (len, self.text.fill_buf()) {
+            self.line += ready[..len].iter().filter(|&&byte| byte == b'\n').count() as u64;
+        }
+        self.piece_bytes += len;
+        self.text.consume(len);
+    }
+}
