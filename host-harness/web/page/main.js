@@ -1,0 +1,89 @@
+// Checks the data and the worker against the record, then starts the instruments and the observatory.
+
+import { admission } from "../instruments/admission.js";
+import { arena } from "../instruments/arena.js";
+import { budget } from "../instruments/budget.js";
+import { distance } from "../instruments/distance.js";
+import { height } from "../instruments/height.js";
+import { ownership } from "../instruments/ownership.js";
+import { observatory } from "../observatory/observatory.js";
+import { City, download } from "./city.js";
+import { figures, find, html } from "./dom.js";
+import { cause, citySource } from "./format.js";
+import { Bench, Session } from "./session.js";
+import { ticker } from "./sound.js";
+
+/** @import { DataRecord, Fixtures } from "./record.js" */
+/** @typedef {{ city: City, fixtures: Fixtures, bench: Bench }} Lab */
+
+/**
+ * @param {string} title
+ * @param {string} text
+ */
+function notify(title, text) {
+  find("#notices").append(html("p", { class: "notice" }, html("strong", {}, title), " ", text));
+}
+
+/**
+ * @param {DataRecord} record
+ * @param {string} workerLabel
+ */
+function showProvenance({ city, date, trace, poses, sourceLabel }, workerLabel) {
+  const same = workerLabel === sourceLabel;
+  if (!same) {
+    notify(
+      "The record was made by another build of the worker.",
+      `Its source label is ${sourceLabel}, but this worker’s is ${workerLabel}. Runs made here may disagree with it. Make a new one with “cellcity record”.`,
+    );
+  }
+  for (const tag of document.querySelectorAll("[data-source=city]")) {
+    tag.textContent = citySource(city);
+  }
+  find("#provenance").append(
+    figures("provenance", {
+      City: city.label,
+      ...(city.credit ? { Credit: city.credit } : {}),
+      Record: `${trace}, ${poses.length} poses, made ${date}`,
+      "Compact binary": `SHA-256 ${city.compactSha256}, as recorded`,
+      "Source label": `${workerLabel}, ${same ? "as recorded" : "not as recorded"}`,
+    }),
+    html("p", {}, "A source label names a build. It does not attest the running code."),
+  );
+}
+
+async function start() {
+  const tick = ticker(find("#sound"));
+  const bench = new Bench(new Session("instruments", tick));
+  /** @type {[City, Fixtures, { sourceLabel: string }]} */
+  const [city, fixtures, ready] = await Promise.all([
+    City.load(),
+    download("data/fixtures.json").then((response) => response.json()),
+    bench.turn((send) => send({ type: "init", id: 0, chunks: [] })),
+  ]);
+  showProvenance(city.record, ready.sourceLabel);
+  find("main").hidden = find("nav").hidden = false;
+  find("#loading").hidden = true;
+
+  const instruments = { ownership, admission, distance, budget, height, arena };
+  const started = Object.entries(instruments).map(async ([name, instrument]) => {
+    const panel = find(`#${name} .panel`);
+    try {
+      await instrument(panel, { city, fixtures, bench });
+    } catch (error) {
+      panel.replaceChildren(html("p", { class: "notice" }, `It cannot run: ${cause(error)}`));
+    }
+  });
+  await Promise.all(started);
+  observatory(find("#observatory"), city, tick);
+}
+
+addEventListener("unhandledrejection", ({ reason }) => notify("Something failed.", cause(reason)));
+
+try {
+  await start();
+  document.body.dataset.state = "ready";
+} catch (error) {
+  find("#loading").hidden = true;
+  notify("The lab cannot start.", cause(error));
+  document.body.dataset.state = "failed";
+}
