@@ -12,6 +12,7 @@ pub(super) fn describe(found: &Reply, expected: &Reply) -> String {
         _ => {
             let mut differences = Vec::new();
             collect("", &json!(found), &json!(expected), &mut differences);
+            differences.sort_by_key(|difference| difference.starts_with("arena."));
             let more = differences.split_off(SHOWN.min(differences.len())).len();
             differences.extend((more > 0).then(|| format!("and {more} more")));
             differences.join("; ")

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail, ensure};
 use cellcity::kit::{Comparison, Counterexample, Program, Tally, Verdict, Verification};
-use cellcity::protocol::{Command, Request};
+use cellcity::protocol::Request;
 use cellcity::session::MAX_LINE_BYTES;
 use cellcity::worker::DEFAULT_CAPACITY;
 use cellcity::{Driver, Native, input};
@@ -160,17 +160,19 @@ fn replay(
     program: Option<Program>,
     open: impl FnOnce() -> anyhow::Result<Box<dyn Driver>>,
 ) -> anyhow::Result<Verdict> {
-    let (numbers, lines): (Vec<u64>, Vec<String>) = read_lines(path)?.into_iter().unzip();
-    if let Some(program) = program {
-        // A program may have failed on a line that is no command, so such lines are sent too.
-        return program.replay(&lines, verification.comparison).context(NO_SHELL);
+    let (mut lines, mut commands) = (Vec::new(), Vec::new());
+    for (number, line) in read_lines(path)? {
+        match Request::parse(line.as_bytes()).command {
+            Ok(command) => commands.push(command),
+            Err(_) if program.as_ref().is_some_and(|program| program.is_probed_with(&line)) => {}
+            Err(rejected) => bail!(input::Error::new(path, rejected.message).at_line(number)),
+        }
+        lines.push(line);
     }
-    let parse = |(line, number): (&String, u64)| {
-        let command = Request::parse(line.as_bytes()).command;
-        command.map_err(|rejected| input::Error::new(path, rejected.message).at_line(number))
-    };
-    let commands: Vec<Command> = lines.iter().zip(numbers).map(parse).collect::<Result<_, _>>()?;
-    Ok(verification.replay(open()?, &commands))
+    match program {
+        Some(program) => program.replay(&lines, verification.comparison).context(NO_SHELL),
+        None => Ok(verification.replay(open()?, &commands)),
+    }
 }
 
 /// The lines that are not blank, with their numbers.

@@ -31,6 +31,12 @@ impl Dice {
         choices[self.index(choices.len())]
     }
 
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.index(last + 1));
+        }
+    }
+
     /// `bytes`, one less or one more.
     pub fn beside(&mut self, bytes: u64) -> u64 {
         (bytes + u64::from(self.below(3))).saturating_sub(1)

@@ -148,11 +148,12 @@ impl Script<'_> {
         let command = match self.dice.below(100) {
             0..=9 => return self.aim_at_detail(id),
             10..=15 => return self.aim_at_table(id),
-            16..=25 => return self.send_misses(),
-            26..=39 => self.invalid(id),
-            40..=47 => Command::Configure(self.capacity()),
-            48..=49 => Command::Inspect,
-            50..=62 => {
+            16..=21 => return self.crowd(id),
+            22..=29 => return self.send_misses(),
+            30..=46 => self.invalid(id),
+            47..=53 => Command::Configure(self.capacity()),
+            54..=55 => Command::Inspect,
+            56..=66 => {
                 if self.dice.one_in(3) {
                     self.town.rebuild(id, &mut self.dice);
                 }
@@ -202,6 +203,35 @@ impl Script<'_> {
         self.push(Command::Jobs { frame: self.commands.len() as u32, view, jobs: vec![id] });
     }
 
+    /// Several chunks want detail in one batch, and there is room for only some of it.
+    fn crowd(&mut self, id: u32) {
+        let centre = self.chunk(id);
+        let is_near = |chunk: Chunk| {
+            (chunk.centre_x - centre.centre_x).abs().max((chunk.centre_z - centre.centre_z).abs())
+                < 390.0
+        };
+        let mut jobs = self.town.owned.clone();
+        jobs.retain(|&other| is_near(self.chunk(other)));
+        self.dice.shuffle(&mut jobs);
+        jobs.truncate(self.limits.batch_jobs.min(6) as usize);
+        let mut room = self.metadata_bytes();
+        for &id in &jobs {
+            let Table { table_bytes, detail_bytes, .. } = self.prices(id);
+            room += table_bytes + if self.dice.one_in(3) { 0 } else { detail_bytes };
+        }
+        self.resize_beside(room);
+        self.misses = jobs.clone();
+        self.misses
+            .retain(|&id| self.model.partition().is_none_or(|now| !now.cache.contains_key(&id)));
+        self.send_misses();
+        for _ in 0..2 {
+            self.dice.shuffle(&mut jobs);
+            let (frame, view) =
+                (self.commands.len() as u32, self.camera.over(&centre, &mut self.dice));
+            self.push(Command::Jobs { frame, view, jobs: jobs.clone() });
+        }
+    }
+
     fn resize_beside(&mut self, edge: u64) {
         let bytes = self.dice.beside(edge);
         self.push(Command::Configure(self.any_capacity(bytes)));
@@ -249,9 +279,7 @@ impl Script<'_> {
     fn batch(&mut self, id: u32) -> Command {
         let mut jobs = self.town.owned.clone();
         if !self.dice.one_in(4) {
-            for last in (1..jobs.len()).rev() {
-                jobs.swap(last, self.dice.index(last + 1));
-            }
+            self.dice.shuffle(&mut jobs);
         }
         if self.dice.one_in(2) {
             jobs.truncate(self.dice.index(jobs.len() + 1));

@@ -58,10 +58,10 @@ impl<'a> Town<'a> {
             _ => dice.pick(&[3.1, 3.1, 3.0, 4.0, 2.5]),
         };
         let (mut chunks, mut tables) = (Vec::new(), Vec::new());
-        let mut first_building = 0;
+        let (mut first_building, pitch_m) = (0, dice.pick(&[128.0, 32.0]));
         for _ in 0..chunk_count {
             let count = dice.below(most_buildings + 1).min(limits.table_buildings);
-            let mut chunk = Chunk { first_building, building_count: count, ..place(dice) };
+            let mut chunk = Chunk { first_building, building_count: count, ..place(pitch_m, dice) };
             match dice.below(150) {
                 0 => chunk.first_building = u32::MAX - count,
                 // No table matches these, though one would if 4 × bCount wrapped.
@@ -113,11 +113,11 @@ fn most_owned(limits: Limits) -> u32 {
 }
 
 /// Centres are mostly whole metres, so that a camera can stand exactly on a threshold.
-fn place(dice: &mut Dice) -> Chunk {
+fn place(pitch_m: f32, dice: &mut Dice) -> Chunk {
     let mut coordinate = || match dice.below(60) {
         0 => dice.pick(&[3e9, -1e30, f32::MAX, f32::MIN]),
         1..=8 => dice.between(-900.0, 900.0) as f32,
-        _ => dice.below(9) as f32 * 128.0 - 512.0,
+        _ => (dice.below(9) as f32 - 4.0) * pitch_m,
     };
     let (x, z) = (coordinate(), coordinate());
     let mut reach = || dice.pick(&[82.0, 82.0, 64.0, 0.0, 100.3]);

@@ -61,6 +61,11 @@ impl Program {
         Ok(verdict)
     }
 
+    /// Whether `line` is in that fixed list, and so may be in a saved failure though it is no command.
+    pub fn is_probed_with(&self, line: &str) -> bool {
+        syntax::lines(self.limits).iter().any(|probe| probe == line)
+    }
+
     /// Sends just these lines, as they are. None may be blank.
     ///
     /// # Errors
