@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# The checks of docs/verification.md that `cargo test` leaves out.
+#
+#   bash .ci/proof.sh                      the large exhaustive searches, planted faults, the example, a short verify
+#   bash .ci/proof.sh mutants [FLAGS...]   cargo-mutants on arena and core; FLAGS such as --re go to it
+#   bash .ci/proof.sh fuzz [SECONDS]       each fuzz target for that long (60)
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+install() {
+    command -v "cargo-$1" >/dev/null && return
+    bash .ci/cross-setup.sh "$1"
+    PATH="${XDG_CACHE_HOME:-$HOME/.cache}/cellcity/bin:$PATH"
+}
+
+checks() {
+    cargo test --locked --release -p cellcity-tests --test worker -- --include-ignored --nocapture exhaustive
+    cargo run --locked -p cellcity-tests --bin plant-faults
+    cargo run --locked -p cellcity --no-default-features --example catch_fifo
+    cargo run --locked -p cellcity -- verify --seed 1 --commands 200000
+}
+
+# Each round tries the mutants that are still alive against dearer tests. Only the last must leave none.
+mutants() {
+    install mutants
+    local work=$PWD/target/mutants
+    mkdir -p "$work/tree"
+    find "$work/tree" -mindepth 1 -maxdepth 1 ! -name target -exec rm -rf {} +
+    git ls-files -z --cached --others --exclude-standard | tar -c --null -T - | tar -xm -C "$work/tree"
+    [ -n "${RESUME:-}" ] || rm -rf "$work/mutants.out"
+    cd "$work/tree"
+
+    # A limit on processor time stops an endless loop, and unlike a clock it ignores the machine's load.
+    local runner="--config=target.'cfg(unix)'.runner=['prlimit','--cpu=30','--as=4000000000','--core=0']"
+    local flags=("$@")
+    round() {
+        RUSTC_BOOTSTRAP=1 RUST_BACKTRACE=0 cargo mutants --in-place --iterate --no-shuffle --timeout 1800 \
+            --output "$work" -C "$runner" "${flags[@]}" "$@" -- -- -Zunstable-options --fail-fast --test-threads=1
+    }
+    survivors_may_remain() { [ $? = 2 ]; }
+
+    round -p cellcity-arena -C --tests || survivors_may_remain
+    round -p cellcity-core --features link,simd -C --lib || survivors_may_remain
+    round -p cellcity-core --test-package cellcity-tests -C --test=worker
+}
+
+"${1:-checks}" "${@:2}"

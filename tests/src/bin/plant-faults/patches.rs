@@ -1,0 +1,114 @@
+//! Where each fault goes. `planted!(X)` stands for "is `Fault::X` switched on?".
+
+/// Replaces text that must occur exactly once in the file.
+pub struct Patch {
+    pub file: &'static str,
+    pub find: &'static str,
+    /// `@` stands for the text that was found.
+    pub replace: &'static str,
+}
+
+const SWITCHES: &str = "@\ncellcity-tests = { path = \"../tests\" }";
+const MACRO: &str = "@
+macro_rules! planted {
+    ($fault:ident) => { cellcity_tests::is_planted(cellcity_tests::Fault::$fault) };
+}";
+
+pub const PATCHES: &[Patch] = &[
+    Patch { file: "arena/Cargo.toml", find: "\n[dependencies]", replace: SWITCHES },
+    Patch { file: "core/Cargo.toml", find: "\n[dependencies]", replace: SWITCHES },
+    Patch { file: "arena/src/lib.rs", find: "#![forbid(unsafe_code)]", replace: MACRO },
+    Patch { file: "core/src/lib.rs", find: "#![forbid(unsafe_code)]", replace: MACRO },
+    Patch {
+        file: "arena/src/arena.rs",
+        find: "self.check_room(len)?;\n        let handle",
+        replace: "let (needed, free) = (len, self.free_bytes());
+            match cellcity_tests::next_refusal() {
+                Some(cellcity_tests::Refuse::Full) => return Err(Refusal::Full { needed, free }),
+                Some(_) => return Err(Refusal::NeverFits { needed, free, unpinned: free }),
+                None => {}
+            }
+            @",
+    },
+    Patch {
+        file: "arena/src/directory.rs",
+        find: "self.high_water -= drop;",
+        replace: "@
+            if planted!(LeakedByte) && drop > 0 { self.high_water += 1; self.live_bytes += 1; }",
+    },
+    Patch {
+        file: "arena/src/arena.rs",
+        find: "self.directory.push(handle, len as u32);",
+        replace: "@
+            if planted!(WritePastHighWater)
+                && let Some(byte) = self.bytes.get_mut(self.directory.high_water as usize)
+            { *byte = 0x55; }",
+    },
+    Patch {
+        file: "arena/src/arena.rs",
+        find: "slide_down(self.bytes, run);",
+        replace: "if !planted!(SkippedCopy) { @ }",
+    },
+    Patch {
+        file: "core/src/store.rs",
+        find: "self.ledger.charge(bytes);",
+        replace: "if !planted!(AllocatingBeforeEvicting) { @ }",
+    },
+    Patch {
+        file: "core/src/store.rs",
+        find: "part: Part, bytes: u32) -> Option<Handle> {",
+        replace: "@ if planted!(AllocatingBeforeEvicting) { self.ledger.charge(bytes); }",
+    },
+    Patch {
+        file: "core/src/store.rs",
+        find: "granted?;",
+        replace: "@
+            let band_bytes = 4 * self.chunk(slot)?.building_count.get();
+            let uncounted = if planted!(UncountedBandCache) { band_bytes } else { 0 };
+            self.ledger.refund(uncounted);
+            let bytes = bytes - uncounted;",
+    },
+    Patch {
+        file: "core/src/store.rs",
+        find: "self.arena.pin(table).ok()?;",
+        replace: "@
+            let band_bytes = 4 * self.chunk(slot)?.building_count.get();
+            let bytes = if planted!(UnpricedBandCache) { bytes - band_bytes } else { bytes };",
+    },
+    Patch {
+        file: "core/src/store.rs",
+        find: "let victim = self.lru.oldest().filter(|&oldest| Some(oldest) != pinned);",
+        replace: "
+            if planted!(OneVictimTooMany) && self.entries().count() > 2 {
+                self.lru.oldest().and_then(|oldest| self.drop_entry(oldest));
+                self.ledger.evict += 1;
+            }
+            @
+            let lowest = (0..self.metadata().len() as u16)
+                .find(|&slot| Some(slot) != pinned && self.table(slot).is_some());
+            let victim = if planted!(WrongVictim) { lowest } else { victim };",
+    },
+    Patch {
+        file: "core/src/state.rs",
+        find: "self.cache_bytes += bytes;",
+        replace: "let bytes = if planted!(HalfInvoice) { bytes / 2 } else { bytes }; @",
+    },
+    Patch {
+        file: "core/src/state.rs",
+        find: "self.cache_bytes -= bytes;",
+        replace: "let bytes = if planted!(HalfInvoice) { bytes / 2 } else { bytes }; @",
+    },
+    Patch {
+        file: "core/src/worker/mod.rs",
+        find: "store.arena.reset_peak();",
+        replace: "if !planted!(StalePeak) { @ }",
+    },
+    Patch {
+        file: "core/src/worker/mod.rs",
+        find: "table::check(buildings, floats, bytes)?;",
+        replace: "let early = if planted!(CountingBeforeChecking) { u64::from(price) } else { 0 };
+            store.ledger.dma_in += early;
+            @
+            store.ledger.dma_in -= early;",
+    },
+];
