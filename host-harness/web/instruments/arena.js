@@ -16,7 +16,8 @@ import { eventList, partLegend } from "./script.js";
 /** @typedef {{ step: Step, before?: Observed, after: Observed }} Change */
 
 const PLAY_INTERVAL_MS = 800;
-const ENDED = "The path has ended. This was its last change.";
+/** A long path must not keep the worker from the other instruments. */
+const MAX_COMMANDS_A_PRESS = 2000;
 
 /** @param {Change} change */
 const anything = ({ after }) => after.events.length > 0;
@@ -50,7 +51,7 @@ class Walk {
   }
 
   /**
-   * Goes on to the next change that is `wanted`. Where the path ends first, gives its last change.
+   * Goes on to the next change that is `wanted`. Failing that, gives the last that it passed.
    * @param {(change: Change) => boolean} wanted
    */
   advance(wanted) {
@@ -58,7 +59,10 @@ class Walk {
       const steps = undisturbed && this.#steps ? this.#steps : await this.#catchUp(send);
       /** @type {Change | undefined} */
       let last;
-      for (let next = await steps.next(); !next.done; next = await steps.next()) {
+      for (let sent = 0; sent < MAX_COMMANDS_A_PRESS; sent++) {
+        const next = await steps.next();
+        this.ended = next.done === true;
+        if (next.done) break;
         const after = /** @type {Observed} */ (next.value.reply.observed);
         const change = { step: next.value, before: this.#seen, after };
         this.#taken++;
@@ -66,7 +70,6 @@ class Walk {
         if (wanted(change)) return change;
         if (anything(change)) last = change;
       }
-      this.ended = true;
       return last;
     }, this.#user);
   }
@@ -133,7 +136,9 @@ export async function arena(panel, { city, bench }) {
       state.replaceChildren();
     } else {
       if (outcome) state.replaceChildren(...describe(outcome));
-      status.textContent = walk.ended || !outcome ? ENDED : place(outcome.step, poses.length);
+      const idle = `Nothing changed in ${count(MAX_COMMANDS_A_PRESS)} commands.`;
+      status.textContent = outcome ? place(outcome.step, poses.length) : idle;
+      if (walk.ended) status.textContent = "The path has ended. This was its last change.";
     }
     const open = !walk.ended && !(outcome instanceof Refused);
     for (const control of [step, skip, play]) enable(control, open);

@@ -51,11 +51,16 @@ export class Flight {
     });
     canvas.addEventListener("keyup", ({ code }) => this.#held.delete(KEYS[code] ?? {}));
     canvas.addEventListener("blur", () => this.#held.clear());
-    canvas.addEventListener("pointerdown", ({ pointerId }) => canvas.setPointerCapture(pointerId));
-    canvas.addEventListener("pointermove", ({ pointerId, pointerType, movementX, movementY }) => {
+    let [lastX, lastY] = [0, 0];
+    canvas.addEventListener("pointerdown", ({ pointerId, clientX, clientY }) => {
+      canvas.setPointerCapture(pointerId);
+      [lastX, lastY] = [clientX, clientY];
+    });
+    canvas.addEventListener("pointermove", ({ pointerId, pointerType, clientX, clientY }) => {
       // A finger scrolls the page, unless the free camera was chosen.
       if (!canvas.hasPointerCapture(pointerId) || (pointerType === "touch" && pad.hidden)) return;
-      this.#move({ turn: -movementX, tilt: movementY }, DRAG_RAD_PX / TURN_RAD_S);
+      this.#move({ turn: lastX - clientX, tilt: clientY - lastY }, DRAG_RAD_PX / TURN_RAD_S);
+      [lastX, lastY] = [clientX, clientY];
     });
     for (const [label, motion] of Object.entries(BUTTONS)) {
       pad.append(button(label, () => this.#move(motion, BUTTON_S)));

@@ -28,8 +28,8 @@ export async function observatory(section, city, onEviction) {
   const { label, buildings, credit } = city.record.city;
   const about = [label, `${count(buildings)} buildings`, ...(credit ? [credit] : [])];
   slot("city").textContent = about.join(" · ");
-  /** @param {string} text */
-  const remark = (text) => (slot("remark").textContent = text);
+  /** @type {(topic: "picture" | "refusal", text: string) => void} */
+  const remark = (topic, text) => slot(topic).replaceChildren(text);
 
   const centre = downtown(city);
   const pilot = new Pilot(section, city, centre);
@@ -46,15 +46,15 @@ export async function observatory(section, city, onEviction) {
   async function startRenderer() {
     try {
       renderer = await Renderer.create(canvas, city, centre);
-      remark("");
+      remark("picture", "");
     } catch (error) {
-      remark(`No picture: ${cause(error)} The workers and the instruments still run.`);
+      remark("picture", `No picture: ${cause(error)} The workers and the instruments still run.`);
     }
   }
   canvas.addEventListener("webglcontextlost", (event) => {
     event.preventDefault();
     renderer = undefined;
-    remark("The browser has taken the picture away for now.");
+    remark("picture", "The browser has taken the picture away for now.");
   });
   canvas.addEventListener("webglcontextrestored", startRenderer);
 
@@ -64,9 +64,10 @@ export async function observatory(section, city, onEviction) {
     try {
       await crew.configure(requested);
       capacity = requested;
+      remark("refusal", "");
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
-      remark(`A worker rejects ${kib(requested)}: ${error.message}.`);
+      remark("refusal", `A worker rejects ${kib(requested)}: ${error.message}.`);
       wantedCapacity = capacity;
       await crew.configure(capacity);
     }
@@ -89,7 +90,7 @@ export async function observatory(section, city, onEviction) {
     await Promise.all([crew.init(capacity), startRenderer()]);
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
-    remark(`Six workers cannot hold this city: ${error.message}.`);
+    remark("refusal", `Six workers cannot hold this city: ${error.message}.`);
     return;
   }
 

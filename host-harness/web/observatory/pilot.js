@@ -33,14 +33,15 @@ export class Pilot {
     /** A new object whenever the camera has moved. */
     this.eye = scenic.at(0);
     this.#pad = find("[data-slot=pad]", section);
-    this.#flight = new Flight(find("canvas", section), this.#pad, centre.groundY + 3, (change) => {
+    const canvas = find("canvas", section);
+    this.#flight = new Flight(canvas, this.#pad, centre.groundY + 3, (change) => {
       this.#follow(undefined);
       this.eye = change(this.eye);
     });
 
     this.#offer("Tour", scenic);
     if (poses.length > 0) this.#offer("Recorded path", recordedPath(poses));
-    this.#offer("Free camera", undefined);
+    this.#offer("Free camera", undefined).addEventListener("click", () => canvas.focus());
     this.#slider.addEventListener("input", () =>
       this.#seek(this.#slider.valueAsNumber / SLIDER_STEPS),
     );
@@ -66,10 +67,9 @@ export class Pilot {
    * @param {Path | undefined} path
    */
   #offer(label, path) {
-    this.#modes.set(
-      path,
-      button(label, () => this.#follow(path)),
-    );
+    const mode = button(label, () => this.#follow(path));
+    this.#modes.set(path, mode);
+    return mode;
   }
 
   /** @param {Path | undefined} path */

@@ -48,7 +48,7 @@ export function tour({ chunks }, centre) {
   /** @param {number} share */
   const place = (share) => {
     const turn = 2 * Math.PI * share;
-    const [bearing, rangeM] = [1.68 + turn, reachM * (1 - 0.24 * Math.sin(2 * turn))];
+    const [bearing, rangeM] = [1.765 + turn, reachM * (1 - 0.24 * Math.sin(2 * turn))];
     const heightM = 0.28 * reachM * (1 - 0.25 * Math.cos(3 * turn));
     const [x, z] = [centre.x + rangeM * Math.sin(bearing), centre.z - rangeM * Math.cos(bearing)];
     return { x, y: centre.groundY + heightM, z, rangeM };

@@ -12,6 +12,14 @@ export async function download(address) {
   return response;
 }
 
+/** @param {string} address */
+export async function downloadJson(address) {
+  const response = await download(address);
+  return response.json().catch((error) => {
+    throw new Error(`${address} is damaged: ${error.message}`);
+  });
+}
+
 /** @param {ArrayBuffer} data */
 async function sha256(data) {
   if (!isSecureContext) {
@@ -25,7 +33,7 @@ export class City {
   static async load() {
     /** @type {[DataRecord, ArrayBuffer]} */
     const [record, binary] = await Promise.all([
-      download("data/record.json").then((response) => response.json()),
+      downloadJson("data/record.json"),
       download("data/city.bin").then((response) => response.arrayBuffer()),
     ]);
     if (record.format !== "cellcity-record" || record.version !== RECORD_VERSION) {

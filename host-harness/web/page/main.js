@@ -7,7 +7,7 @@ import { distance } from "../instruments/distance.js";
 import { height } from "../instruments/height.js";
 import { ownership } from "../instruments/ownership.js";
 import { observatory } from "../observatory/observatory.js";
-import { City, download } from "./city.js";
+import { City, downloadJson } from "./city.js";
 import { figures, find, html } from "./dom.js";
 import { cause, citySource } from "./format.js";
 import { Bench, Session } from "./session.js";
@@ -57,7 +57,7 @@ async function start() {
   /** @type {[City, Fixtures, { sourceLabel: string }]} */
   const [city, fixtures, ready] = await Promise.all([
     City.load(),
-    download("data/fixtures.json").then((response) => response.json()),
+    downloadJson("data/fixtures.json"),
     bench.turn((send) => send({ type: "init", id: 0, chunks: [] })),
   ]);
   showProvenance(city.record, ready.sourceLabel);
@@ -73,8 +73,8 @@ async function start() {
       panel.replaceChildren(html("p", { class: "notice" }, `It cannot run: ${cause(error)}`));
     }
   });
-  await Promise.all(started);
   observatory(find("#observatory"), city, tick);
+  await Promise.all(started);
 }
 
 addEventListener("unhandledrejection", ({ reason }) => notify("Something failed.", cause(reason)));

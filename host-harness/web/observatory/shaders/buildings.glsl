@@ -99,7 +99,7 @@ void main() {
     light += neon(shop.y) * 3.0 * quarters.y * upright * onPane(grid, vec2(0.8), width).y;
   }
   if (heightM > 90.0 && style.z < 0.7) {
-    float belowM = heightM - aboveM;
+    float belowM = max(heightM - aboveM, 0.0);
     vec3 crown = style.x < 0.55 ? ICE : mix(neon(style.y), IVORY, 0.25);
     light += crown * quarters.w * (3.5 * exp(-belowM / 0.9) + 0.3 * exp(-belowM / 9.0));
   }

@@ -11,6 +11,7 @@ out vec4 pixel;
 
 // Light of any strength is stored in ten bits a channel, which needs no extension.
 vec4 store(vec3 light) {
+  light = max(light, 0.0);
   return vec4(sqrt(light / (1.0 + light)), 1.0);
 }
 

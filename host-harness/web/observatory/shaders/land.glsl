@@ -4,7 +4,7 @@
 uniform mat3 rays;
 uniform float screenHeight;
 
-const vec3 MOON = vec3(-0.8349, 0.15, -0.5296);
+const vec3 MOON = vec3(-0.7969, 0.15, -0.5852);
 
 float clouds(vec2 at) {
   return 0.53 * noise(at) + 0.27 * noise(2.1 * at + 5.0) + 0.13 * noise(4.7 * at) + 0.07 * noise(11.0 * at);
