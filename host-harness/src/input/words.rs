@@ -17,6 +17,15 @@ pub fn plural(value: impl TryInto<u64>, noun: &str) -> String {
     }
 }
 
+/// "64 KiB" where that is exact, or else "1,000 bytes".
+#[cfg(feature = "sweep")]
+pub fn size(bytes: u32) -> String {
+    match bytes {
+        1.. if bytes.is_multiple_of(1024) => format!("{} KiB", count(bytes / 1024)),
+        _ => plural(bytes, "byte"),
+    }
+}
+
 /// "850 m", or from ten kilometres on "12 km".
 pub fn metres(length_m: f64) -> String {
     if length_m < 10_000.0 {

@@ -23,7 +23,7 @@ impl Trace {
     }
 
     /// The stretches of unbroken motion. None is empty.
-    pub(super) fn lines(&self) -> impl Iterator<Item = &[Pose]> + Clone {
+    pub(crate) fn lines(&self) -> impl Iterator<Item = &[Pose]> + Clone {
         let starts = once(0).chain(self.cuts.iter().copied());
         let ends = self.cuts.iter().copied().chain(once(self.poses.len()));
         starts.zip(ends).flat_map(|(start, end)| {

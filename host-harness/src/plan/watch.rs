@@ -1,0 +1,136 @@
+//! A worker that is watched through a replay, chunk by chunk and pose by pose.
+
+use cellcity_core::{Event, NO_UPDATE_FROM_M, Part};
+
+use super::still::{Stop, Thrashing};
+use crate::city::City;
+use crate::invoice::ChunkInvoice;
+use crate::protocol::{Command, Reply};
+use crate::replay::Share;
+use crate::{Driver, Error, Native, Refusals};
+
+/// More than a chart can show. Longer paths share a sample among several poses.
+const MAX_SAMPLES: usize = 300;
+
+#[derive(Debug, Default)]
+pub struct Findings {
+    /// For each owned chunk.
+    pub chunks: Vec<Tally>,
+    pub timeline: Vec<Sample>,
+    pub thrashing: Vec<Thrashing>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    pub evictions: u64,
+    pub fallbacks: u64,
+    pub no_updates: u64,
+}
+
+/// A stretch of the path.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sample {
+    pub first_pose: usize,
+    /// The highest at any instant.
+    pub ls: u32,
+    pub evictions: u64,
+}
+
+pub struct Watched<'a> {
+    worker: Native,
+    city: &'a City,
+    worker_count: u32,
+    invoices: &'a [ChunkInvoice],
+    poses_per_sample: usize,
+    /// Followed from event to event, since a reply tells only how a batch ended.
+    ls: u32,
+    pub findings: Findings,
+}
+
+impl<'a> Watched<'a> {
+    pub fn new(city: &'a City, share: Share, invoices: &'a [ChunkInvoice], poses: usize) -> Self {
+        let chunks = vec![Tally::default(); invoices.len()];
+        Self {
+            worker: Native::new(share.capacity.bytes),
+            city,
+            worker_count: share.worker_count,
+            invoices,
+            poses_per_sample: poses.div_ceil(MAX_SAMPLES).max(1),
+            ls: 0,
+            findings: Findings { chunks, ..Findings::default() },
+        }
+    }
+}
+
+impl Driver for Watched<'_> {
+    fn send(&mut self, command: &Command) -> Result<Reply, Error> {
+        let Findings { chunks, timeline, thrashing } = &mut self.findings;
+        let slot = |id: u32| (id / self.worker_count) as usize;
+        // A replay sends two batches for each pose.
+        let batch = match command {
+            Command::Jobs { frame, view, .. } => Some((*frame as usize / 2, frame % 2 == 0, view)),
+            _ => None,
+        };
+        if let Some((pose, true, _)) = batch
+            && pose % self.poses_per_sample == 0
+        {
+            timeline.push(Sample { first_pose: pose, ls: self.ls, evictions: 0 });
+        }
+
+        let mut before_the_path = Sample::default();
+        let sample = timeline.last_mut().unwrap_or(&mut before_the_path);
+        let reply = self.worker.run(command, |event: Event| match event {
+            Event::Admitted { bytes, .. } => {
+                self.ls += bytes;
+                sample.ls = sample.ls.max(self.ls);
+            }
+            Event::Released { bytes, .. } | Event::Replaced { bytes, .. } => self.ls -= bytes,
+            Event::Evicted { id, bytes, .. } => {
+                self.ls -= bytes;
+                chunks[slot(id)].evictions += 1;
+                sample.evictions += 1;
+            }
+            Event::Declined { part: Part::Detail(id), .. } => chunks[slot(id)].fallbacks += 1,
+            _ => {}
+        });
+
+        if let (Some((pose, is_first, view)), Reply::Done(done)) = (batch, &reply) {
+            for (tally, &[_, visible, distance_m, offset]) in chunks.iter_mut().zip(done.jobs()) {
+                let in_range = visible == 1 && f64::from(distance_m) < NO_UPDATE_FROM_M;
+                tally.no_updates += u64::from(in_range && offset == -1);
+            }
+            let stop = Stop { city: self.city, invoices: self.invoices, batch: command, done };
+            if !is_first && let Some(needs_bytes) = stop.thrashes(&mut self.worker) {
+                Thrashing::extend(thrashing, pose, view.time_s, needs_bytes);
+            }
+        }
+        Ok(reply)
+    }
+
+    fn refusals(&self) -> Option<Refusals> {
+        self.worker.refusals()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cellcity_core::Capacity;
+
+    use super::*;
+    use crate::plan::{Budget, Limits};
+    use crate::trace::Trace;
+
+    #[test]
+    fn what_is_watched_adds_up_to_the_worker_s_own_counters() {
+        let city = City::synthetic();
+        let trace = Trace::new("", Trace::standard(&city).frames(3.0).collect());
+        let budget =
+            Budget::new(&city, &trace, 6, &[2], Limits::default(), Capacity::preset(49_152));
+        let worker = &budget.unwrap().workers[0];
+        let telemetry = worker.replay.unwrap().telemetry;
+        assert_eq!((trace.poses().len(), worker.timeline.len()), (398, 199));
+        assert_eq!(worker.timeline.iter().map(|sample| sample.ls).max(), Some(telemetry.peak));
+        assert_eq!(worker.timeline.iter().map(|s| s.evictions).sum::<u64>(), telemetry.evict);
+        assert_eq!(worker.evictions.iter().sum::<u64>(), telemetry.evict);
+    }
+}
