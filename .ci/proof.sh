@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # The checks of docs/verification.md that `cargo test` leaves out.
 #
-#   bash .ci/proof.sh                      the large exhaustive searches, planted faults, the example, a short verify
+#   bash .ci/proof.sh                      the large exhaustive searches, planted faults, the example,
+#                                          a short verify, and the fuzz targets on their seeds
 #   bash .ci/proof.sh mutants [FLAGS...]   cargo-mutants on arena and core; FLAGS such as --re go to it
-#   bash .ci/proof.sh fuzz [SECONDS]       each fuzz target for that long (60)
+#   bash .ci/proof.sh fuzz [SECONDS [TARGET...]]   each fuzz target for that long (60)
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -18,6 +19,14 @@ checks() {
     cargo run --locked -p cellcity-tests --bin plant-faults
     cargo run --locked -p cellcity --no-default-features --example catch_fifo
     cargo run --locked -p cellcity -- verify --seed 1 --commands 200000
+
+    prepare_fuzzing
+    local fuzz_crate=(--manifest-path tests/fuzz/Cargo.toml --target-dir target)
+    cargo fmt --check --manifest-path tests/fuzz/Cargo.toml
+    cargo clippy "${fuzz_crate[@]}" -- -D warnings
+    for seeds in tests/fuzz/seeds/*/; do
+        cargo run --quiet "${fuzz_crate[@]}" --bin "$(basename "$seeds")" -- "$seeds"*
+    done
 }
 
 # Each round tries the mutants that are still alive against dearer tests. Only the last must leave none.
@@ -42,6 +51,27 @@ mutants() {
     round -p cellcity-arena -C --tests || survivors_may_remain
     round -p cellcity-core --features link,simd -C --lib || survivors_may_remain
     round -p cellcity-core --test-package cellcity-tests -C --test=worker
+}
+
+# The fuzz crate is outside the workspace. It borrows the lock file, so that it tests the same versions.
+prepare_fuzzing() {
+    cp Cargo.lock tests/fuzz/
+    TMPDIR=$(mktemp -d)
+    export TMPDIR
+    trap 'rm -rf "$TMPDIR"' EXIT
+}
+
+fuzz() {
+    install fuzz
+    prepare_fuzzing
+    local seconds=${1:-60} targets=("${@:2}")
+    [ $# -gt 1 ] || mapfile -t targets < <(basename -a tests/fuzz/seeds/*/)
+    for target in "${targets[@]}"; do
+        mkdir -p "tests/fuzz/corpus/$target"
+        # Our code is safe Rust, so a sanitizer would only slow it down. Overflow checks stay on.
+        RUSTC_BOOTSTRAP=1 cargo fuzz run --fuzz-dir tests/fuzz --sanitizer none --debug-assertions --codegen-units 16 \
+            "$target" tests/fuzz/{corpus,seeds}/"$target" -- -max_total_time="$seconds" -max_len=16384 -timeout=60 -print_final_stats=1
+    done
 }
 
 "${1:-checks}" "${@:2}"
