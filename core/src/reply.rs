@@ -130,6 +130,7 @@ pub struct JobResult {
 
 impl JobResult {
     /// The four numbers that the contract's `results` holds for this job.
+    #[inline]
     pub fn words(&self) -> [i32; 4] {
         [
             self.id as i32,

@@ -45,21 +45,38 @@ impl View {
     }
 
     #[inline]
-    pub(crate) fn sees(&self, chunk: &Metadata) -> bool {
-        let [x, y, z] = &chunk.bounds;
-        let farthest = |normal: f32, [min, max]: &[crate::F32Le; 2]| {
-            let corner = if normal.is_sign_negative() { min } else { max };
-            f64::from(normal) * f64::from(corner.get())
-        };
-        self.planes.iter().all(|&[a, b, c, d]| {
-            farthest(a, x) + farthest(b, y) + farthest(c, z) + f64::from(d) >= 0.0
-        })
-    }
-
-    #[inline]
     pub(crate) fn distance_m(&self, chunk: &Metadata) -> f64 {
         let [x, z] = chunk.centre;
         let (dx, dz) = (f64::from(x.get()) - self.camera_x, f64::from(z.get()) - self.camera_z);
         libm::sqrt(dx * dx + dz * dz)
+    }
+}
+
+/// A view's planes, widened once for all the jobs of a batch.
+pub(crate) struct Frustum([[f64; 4]; 6]);
+
+impl Frustum {
+    #[inline]
+    pub fn of(view: &View) -> Self {
+        let mut planes = [[0.0; 4]; 6];
+        for (wide, &value) in planes.as_flattened_mut().iter_mut().zip(view.planes.as_flattened()) {
+            *wide = value.into();
+        }
+        Self(planes)
+    }
+
+    #[inline]
+    pub fn sees(&self, chunk: &Metadata) -> bool {
+        let mut bounds = [[0.0; 2]; 3];
+        for (wide, bound) in bounds.as_flattened_mut().iter_mut().zip(chunk.bounds.as_flattened()) {
+            *wide = bound.get().into();
+        }
+        let farthest = |normal: f64, min_and_max: &[f64; 2]| {
+            normal * min_and_max[usize::from(normal.is_sign_positive())]
+        };
+        let [x, y, z] = &bounds;
+        self.0
+            .iter()
+            .all(|&[a, b, c, d]| farthest(a, x) + farthest(b, y) + farthest(c, z) + d >= 0.0)
     }
 }

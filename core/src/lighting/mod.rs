@@ -1,6 +1,7 @@
 //! Which windows are lit. `docs/lighting.md` defines the function; its output never changes.
 
 mod detail;
+mod dimensions;
 mod scalar;
 #[cfg(feature = "simd")]
 mod vector;
@@ -9,7 +10,7 @@ mod window;
 pub(crate) use detail::Detail;
 pub(crate) use window::Tick;
 
-use self::detail::Dimensions;
+use self::dimensions::Dimensions;
 use self::window::Building;
 use crate::Sink;
 use crate::table::Tenant;
@@ -49,7 +50,8 @@ impl Kernel {
     /// Many windows at a time, with the instructions that `level` proves this processor has.
     #[cfg(feature = "simd")]
     pub const fn vector(level: fearless_simd::Level) -> Self {
-        Self { level: Some(level) }
+        // The vector code reads pairs of bytes as little-endian lanes.
+        Self { level: if cfg!(target_endian = "little") { Some(level) } else { None } }
     }
 }
 
@@ -86,6 +88,15 @@ trait Lanes: Copy {
 
     /// The mean of each quarter, rounded down.
     fn bands(self, dimensions: Dimensions, onward: &[u8]) -> [u8; 4];
+
+    /// Visits every building by its index, but may leave out those that draw no lots at `only_at`.
+    fn visit_drawing(
+        self,
+        tenants: &[Tenant],
+        dimensions: &[Dimensions],
+        only_at: Option<Tick>,
+        visit: impl FnMut(usize) -> Option<()>,
+    );
 
     fn analytic(self, tenants: &[Tenant], sink: &mut impl Sink);
 }

@@ -1,5 +1,6 @@
 //! One window at a time: the kernel of every board.
 
+use super::dimensions::Quarter;
 use super::{Building, Dimensions, Lanes, Tick};
 use crate::Sink;
 use crate::table::Tenant;
@@ -21,11 +22,25 @@ impl Lanes for Scalar {
     fn bands(self, dimensions: Dimensions, onward: &[u8]) -> [u8; 4] {
         let mut bands = [0; 4];
         for (band, mean) in (0..).zip(&mut bands) {
-            let windows = onward.get(dimensions.quarter(band)).unwrap_or_default();
+            let Quarter { start, len } = dimensions.quarter(band);
+            let windows = onward.get(start..start + len).unwrap_or_default();
             let sum = windows.iter().fold(0u32, |sum, &window| sum.wrapping_add(window.into()));
             *mean = sum.checked_div(windows.len() as u32).unwrap_or(0) as u8;
         }
         bands
+    }
+
+    #[inline(always)]
+    fn visit_drawing(
+        self,
+        tenants: &[Tenant],
+        _: &[Dimensions],
+        _: Option<Tick>,
+        mut visit: impl FnMut(usize) -> Option<()>,
+    ) {
+        for index in 0..tenants.len() {
+            visit(index);
+        }
     }
 
     #[inline]

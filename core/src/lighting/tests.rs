@@ -138,15 +138,34 @@ fn every_kernel_stores_the_defined_windows_after_any_step() {
     }
 }
 
+/// The lengths cross those of a vector of tenants and of a word of their bits.
+#[test]
+fn a_step_misses_no_building_of_a_chunk_of_any_length() {
+    for kernel in kernels() {
+        for len in [0, 1, 7, 8, 9, 16, 63, 64, 65, 71, 72, 137] {
+            let buildings: Vec<_> = (0..len)
+                .map(|n: u8| (tenant(n % 7, n.wrapping_mul(37)), facade(1 + n % 11, 4 + n % 60)))
+                .collect();
+            let mut stepped = Lit::new(&buildings);
+            for tick in 400..920 {
+                stepped.bands(kernel, tick);
+            }
+            let mut anew = Lit::new(&buildings);
+            anew.bands(Kernel::SCALAR, 919);
+            assert_eq!(stepped.block, anew.block, "{kernel:?}, {len} buildings");
+        }
+    }
+}
+
 #[test]
 fn every_kernel_takes_exact_means_of_every_facade() {
     let (bright, ramp) =
-        (vec![255; 5760], (0..5760).map(|number| (number * 37 % 251) as u8).collect::<Vec<_>>());
+        (vec![255; 7200], (0..7200).map(|number| (number * 37 % 251) as u8).collect::<Vec<_>>());
     for kernel in kernels() {
         for (floors, columns) in
             (1..=80).flat_map(|floors| (4..=72).map(move |columns| (floors, columns)))
         {
-            let dimensions = Dimensions::of(facade(floors, columns));
+            let dimensions = Dimensions::new(facade(floors, columns), 0);
             assert_eq!(with_lanes!(kernel, lanes => lanes.bands(dimensions, &bright)), [255; 4]);
             assert_eq!(
                 with_lanes!(kernel, lanes => lanes.bands(dimensions, &ramp)),

@@ -10,10 +10,10 @@ pub(super) const PERIOD_TICKS: u16 = 1 << PERIOD_BITS;
 
 /// The step from one window's code to the next: 2¹⁶ over the golden ratio, which spreads them evenly.
 pub(super) const CODE_STEP: u16 = 0x9E37;
-const CODE_STEP_INVERSE: u16 = 0x7787;
+pub(super) const CODE_STEP_INVERSE: u16 = 0x7787;
 const _: () = assert!(CODE_STEP.wrapping_mul(CODE_STEP_INVERSE) == 1);
 
-const TENANT_STEP: u16 = 0x6A0B;
+pub(super) const TENANT_STEP: u16 = 0x6A0B;
 const EPOCH_STEP: u16 = 0xB505;
 pub(super) const MIX: [u16; 2] = [0x2F6B, 0xB5AD];
 pub(super) const DIMMEST_LAMP: u16 = 128;

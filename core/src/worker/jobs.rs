@@ -4,6 +4,7 @@ use crate::lighting::{self, Detail, Tick};
 use crate::price::BAND_BYTES;
 use crate::store::Store;
 use crate::table::Table;
+use crate::view::Frustum;
 use crate::{
     ANALYTIC_FROM_M, Code, Done, Field, JobResult, Kernel, NO_UPDATE_FROM_M, Observer, Outcome,
     RELEASE_BEYOND_M, Rejection, Sink, View,
@@ -23,9 +24,18 @@ pub(super) fn run<O: Observer, J: Copy + Into<u32>>(
     check_list(&mut store, jobs)?;
     store.ledger.dma_in += PLANES_DMA_BYTES + JOB_DMA_BYTES * jobs.len() as u64;
 
-    let tick = Tick::at(view.time_s);
-    let mut batch =
-        Batch { store, kernel, view, tick, sink, bands_len: 0, full_detail: 0, analytic: 0 };
+    let (frustum, tick) = (&Frustum::of(view), Tick::at(view.time_s));
+    let mut batch = Batch {
+        store,
+        kernel,
+        view,
+        frustum,
+        tick,
+        sink,
+        bands_len: 0,
+        full_detail: 0,
+        analytic: 0,
+    };
     for &id in jobs {
         if let Some(result) = batch.job(id.into()) {
             batch.sink.result(result);
@@ -38,33 +48,28 @@ pub(super) fn run<O: Observer, J: Copy + Into<u32>>(
     })
 }
 
-/// Finds repeats by marking slots, and leaves no mark behind.
+/// Finds repeats by marking slots. Each job clears its own mark, and a rejection clears all.
 fn check_list<O: Observer, J: Copy + Into<u32>>(
     store: &mut Store<'_, O>,
     jobs: &[J],
 ) -> Result<(), Rejection> {
-    let mut mark = |id: u32, listed: bool| {
+    let mut mark = |id: u32| {
         let slot = store.ledger.partition.slot_of(Field::Jobs, id)?;
-        Ok(store.lru.slot(slot).is_some_and(|slot| core::mem::replace(&mut slot.listed, listed)))
-    };
-    let checked = jobs.iter().enumerate().try_for_each(|(index, &id)| {
-        match mark(id.into(), true) {
-            Ok(false) => Ok(()),
-            Ok(true) => Err(Rejection::new(Code::DuplicateJob, Field::Jobs, id.into())),
-            Err(rejection) => Err(rejection),
+        if store.lru.slot(slot).is_some_and(|slot| core::mem::replace(&mut slot.listed, true)) {
+            return Err(Rejection::new(Code::DuplicateJob, Field::Jobs, id));
         }
-        .map_err(|rejection: Rejection| rejection.at(index as u32))
-    });
-    for &id in jobs {
-        let _ = mark(id.into(), false);
-    }
-    checked
+        Ok(())
+    };
+    (jobs.iter().zip(0..))
+        .try_for_each(|(&id, index)| mark(id.into()).map_err(|rejection| rejection.at(index)))
+        .inspect_err(|_| store.lru.slots.iter_mut().for_each(|slot| slot.listed = false))
 }
 
 struct Batch<'a, 'b, O, S> {
     store: Store<'a, O>,
     kernel: Kernel,
     view: &'b View,
+    frustum: &'b Frustum,
     tick: Tick,
     sink: &'b mut S,
     bands_len: u32,
@@ -76,8 +81,11 @@ impl<O: Observer, S: Sink> Batch<'_, '_, O, S> {
     /// `None` only for an id that the list's check would have rejected.
     fn job(&mut self, id: u32) -> Option<JobResult> {
         let slot = self.store.ledger.partition.slot_of(Field::Jobs, id).ok()?;
+        let entry = self.store.lru.slot(slot)?;
+        entry.listed = false;
+        let has_table = entry.serial().is_some();
         let chunk = self.store.chunk(slot)?;
-        let (visible, distance_m) = (self.view.sees(chunk), self.view.distance_m(chunk));
+        let (visible, distance_m) = (self.frustum.sees(chunk), self.view.distance_m(chunk));
         let (buildings, unavailable) = (chunk.building_count.get(), chunk.unavailable != 0);
 
         if distance_m > RELEASE_BEYOND_M {
@@ -87,7 +95,7 @@ impl<O: Observer, S: Sink> Batch<'_, '_, O, S> {
         let distance_m = distance_m as u32;
         let outcome = if !visible || distance_m >= NO_UPDATE_FROM_M as u32 {
             Outcome::Skipped
-        } else if self.store.table(slot).is_some() {
+        } else if has_table {
             self.light(slot, id, distance_m)
         } else if unavailable {
             Outcome::Skipped

@@ -6,7 +6,6 @@ use anyhow::{Result, bail, ensure};
 use cellcity::Native;
 use cellcity::city::City;
 use cellcity::protocol::{Command, Done, Reply};
-use cellcity::trace::Trace;
 use cellcity::worker::{ANALYTIC_FROM_M, DEFAULT_CAPACITY, View};
 
 use crate::node::{Node, Pass, Timing};
@@ -16,7 +15,10 @@ use crate::{Subject, shares};
 const FRAMES_PER_SECOND: f64 = 60.0;
 
 pub fn run(Subject { city, trace, .. }: &Subject) -> Result<()> {
-    let views: Vec<View> = resample(trace).views().collect();
+    let views: Vec<View> = trace.frames(FRAMES_PER_SECOND).map(|pose| pose.view()).collect();
+    // From afar the same planes cull the same chunks, but none is lit. So the difference is all that
+    // lighting brings with it: look-ups, the order of use, admissions, releases and copies.
+    let from_afar: Vec<View> = views.iter().map(|&view| View { camera_x: 1e6, ..view }).collect();
     let (passes, expected) = passes(city, &views)?;
     let mut node = Node::start(city)?;
 
@@ -25,8 +27,8 @@ pub fn run(Subject { city, trace, .. }: &Subject) -> Result<()> {
         ensure!(javascript.checksum == expected.checksum, "the bands differ");
         Ok([
             javascript.nanoseconds,
-            play(city, &views, true, |_, _| Ok(()))?,
-            play(city, &views, false, |_, _| Ok(()))?,
+            play(city, &views, |_, _| Ok(()))?,
+            play(city, &from_afar, |_, _| Ok(()))?,
         ])
     })?;
 
@@ -46,31 +48,10 @@ pub fn run(Subject { city, trace, .. }: &Subject) -> Result<()> {
     Ok(())
 }
 
-fn resample(trace: &Trace) -> Trace {
-    let mut poses = Vec::new();
-    for pair in trace.poses().windows(2) {
-        let (a, b) = (pair[0], pair[1]);
-        let n = ((b.time_s - a.time_s) * FRAMES_PER_SECOND) as u32;
-        for i in 0..n {
-            let l = |x: f64, y: f64| x + (y - x) * f64::from(i) / f64::from(n);
-            let (p, q) = (a.look.unwrap(), b.look.unwrap());
-            poses.push(cellcity::trace::Pose::looking(
-                l(a.time_s, b.time_s),
-                [0, 1, 2].map(|k| l(a.position[k], b.position[k])),
-                l(p.heading_deg, q.heading_deg),
-                l(p.pitch_deg, q.pitch_deg),
-            ));
-        }
-    }
-    Trace::new("", poses)
-}
-
-/// The workers' time for all frames. Without tables they cull as ever but light nothing, so the
-/// difference is the lighting, with its admissions, releases and copies.
+/// The workers' time for all frames.
 fn play(
     city: &City,
     views: &[View],
-    with_tables: bool,
     mut visit: impl FnMut(&View, Done) -> Result<()>,
 ) -> Result<f64> {
     let mut workers = Vec::new();
@@ -78,7 +59,7 @@ fn play(
         let mut worker = Native::new(DEFAULT_CAPACITY);
         let owned: Vec<u32> = city.owned_by(share.id, share.worker_count).collect();
         worker.run(&city.init(share.id, share.worker_count, share.capacity), ());
-        for &id in owned.iter().filter(|_| with_tables) {
+        for &id in &owned {
             worker.run(&city.table(id), ());
         }
         workers.push((worker, owned));
@@ -101,7 +82,7 @@ fn play(
 /// For each tick, the chunks that the workers lit in any of its frames, and the checksum of their bands.
 fn passes(city: &City, views: &[View]) -> Result<(Vec<Pass>, Timing)> {
     let mut lit: BTreeMap<u64, BTreeMap<(bool, u32), Vec<u8>>> = BTreeMap::new();
-    play(city, views, true, |view, done| {
+    play(city, views, |view, done| {
         ensure!(
             done.telemetry.evict == 0 && done.telemetry.fallbacks == 0,
             "the tour does not fit 256 KiB"
