@@ -39,18 +39,24 @@ mutants() {
     [ -n "${RESUME:-}" ] || rm -rf "$work/mutants.out"
     cd "$work/tree"
 
-    # A limit on processor time stops an endless loop, and unlike a clock it ignores the machine's load.
-    local runner="--config=target.'cfg(unix)'.runner=['prlimit','--cpu=30','--as=4000000000','--core=0']"
     local flags=("$@")
+    # round SECONDS FILTER [FLAGS...]. A limit on processor time stops an endless loop, and unlike a
+    # clock it ignores the machine's load.
     round() {
+        local runner="--config=target.'cfg(unix)'.runner=['prlimit','--cpu=$1','--as=4000000000','--core=0']"
         RUSTC_BOOTSTRAP=1 RUST_BACKTRACE=0 cargo mutants --in-place --iterate --no-shuffle --timeout 1800 \
-            --output "$work" -C "$runner" "${flags[@]}" "$@" -- -- -Zunstable-options --fail-fast --test-threads=1
+            --output "$work" -C "$runner" "${flags[@]}" "${@:3}" \
+            -- -- -Zunstable-options --fail-fast --test-threads=1 "$2"
     }
     survivors_may_remain() { [ $? = 2 ]; }
+    local core=(-p cellcity-core)
 
-    round -p cellcity-arena -C --tests || survivors_may_remain
-    round -p cellcity-core --features link,simd -C --lib || survivors_may_remain
-    round -p cellcity-core --test-package cellcity-tests -C --test=worker
+    PROPTEST_CASES=32 round 2 "" -p cellcity-arena -C --tests || survivors_may_remain
+    round 3 link "${core[@]}" -e 'core/src/lighting/*' --features link -C --lib || survivors_may_remain
+    round 2 "" "${core[@]}" -e 'core/src/{lighting,link}/*' -C --test=api || survivors_may_remain
+    round 20 lighting "${core[@]}" -f 'core/src/lighting/*' --features simd -C --lib || survivors_may_remain
+    round 5 agreement "${core[@]}" --test-package cellcity-tests -C --test=worker || survivors_may_remain
+    round 60 "" -p cellcity-arena "${core[@]}" --test-package cellcity-arena,cellcity-core,cellcity-tests -C --tests
 }
 
 # The fuzz crate is outside the workspace. It borrows the lock file, so that it tests the same versions.

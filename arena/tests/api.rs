@@ -1,6 +1,6 @@
 //! The arena's guarantees, one example each.
 
-use cellcity_arena::{Arena, Directory, FixedArena, HandleError, Refusal, directory_bytes};
+use cellcity_arena::{Arena, Damage, Directory, FixedArena, HandleError, Refusal, directory_bytes};
 
 #[test]
 fn a_request_fails_exactly_when_it_exceeds_the_free_bytes() {
@@ -110,4 +110,15 @@ fn two_blocks_can_be_borrowed_together_even_when_empty() {
 fn directory_bytes_is_the_size_of_a_directory() {
     assert_eq!(directory_bytes(7), size_of::<Directory<7>>());
     assert_eq!(directory_bytes(100), size_of::<Directory<100>>());
+}
+
+#[test]
+fn an_arena_and_its_errors_print_their_figures() {
+    let mut store = FixedArena::<10, 1>::new();
+    let mut arena = store.arena();
+    arena.alloc(4).unwrap();
+    assert_eq!(format!("{arena:?}"), "Arena { size: 10, high_water: 4, peak: 4, .. }");
+    assert_eq!(arena.alloc(7).unwrap_err().to_string(), "7 bytes needed, 6 free");
+    assert_eq!(HandleError::Pinned.to_string(), "the block is pinned");
+    assert_eq!(Damage::Chain.to_string(), "the chain of blocks is broken");
 }
