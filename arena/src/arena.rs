@@ -20,6 +20,27 @@ impl<'a> Arena<'a> {
         Self { bytes: prefix(bytes, u32::MAX as usize), directory }
     }
 
+    /// Like [`new`](Self::new), but with a pinned block of `len` bytes in slot 0, for what the arena
+    /// is no use without.
+    ///
+    /// # Errors
+    /// If the block cannot fit, or there is no slot 0. The directory then keeps its blocks.
+    pub fn with_pinned(
+        bytes: &'a mut [u8],
+        directory: &'a mut DirectoryView,
+        len: usize,
+    ) -> Result<Self, Refusal> {
+        let size = bytes.len().min(u32::MAX as usize);
+        if len > size {
+            return Err(Refusal::NeverFits { needed: len, free: size, unpinned: size });
+        }
+        let handle = directory.successor(0).ok_or(Refusal::NoSlot)?;
+        let arena = Self::new(bytes, directory);
+        arena.directory.push(handle, len as u32);
+        arena.directory.set_pinned(handle, true).map_err(|_| Refusal::NoSlot)?;
+        Ok(arena)
+    }
+
     /// Takes up the blocks that `directory` records in `bytes`. Lend a longer slice of the same
     /// buffer to grow an arena.
     ///
@@ -287,6 +308,23 @@ mod tests {
         arena.get_mut(high).unwrap().copy_from_slice(&[1, 2]);
         arena.free(low).unwrap();
         assert_eq!(bytes, [1, 2, POISON, POISON, POISON, 0]);
+    }
+
+    #[test]
+    fn a_pinned_start_replaces_everything_or_nothing() {
+        let (mut bytes, mut directory) = ([0; 6], Directory::<2>::new());
+        let old = Arena::new(&mut bytes, &mut directory).alloc(2).unwrap();
+        let refusal = Arena::with_pinned(&mut bytes, &mut directory, 7).unwrap_err();
+        assert_eq!(refusal, Refusal::NeverFits { needed: 7, free: 6, unpinned: 6 });
+        assert_eq!(Arena::resume(&mut bytes, &mut directory).unwrap().get(old), Ok(&[0, 0][..]));
+
+        let mut arena = Arena::with_pinned(&mut bytes, &mut directory, 6).unwrap();
+        assert_eq!((arena.high_water(), arena.get(old)), (6, Err(HandleError::Stale)));
+        assert_eq!(arena.free(arena.handle_at(0).unwrap()), Err(HandleError::Pinned));
+        assert_eq!(arena.check(), Ok(()));
+
+        let refusal = Arena::with_pinned(&mut bytes, &mut Directory::<0>::new(), 0).unwrap_err();
+        assert_eq!(refusal, Refusal::NoSlot);
     }
 
     #[test]

@@ -202,30 +202,31 @@ impl DirectoryView {
         self.block_at(handle.slot).filter(|block| block.handle == handle).ok_or(HandleError::Stale)
     }
 
-    /// The generation that the next block in this slot would take, if it can take one.
+    /// The handle that the next block in this slot would have, once the slot is vacant.
     #[inline]
-    fn next_generation(&self, index: u16) -> Option<Generation> {
-        let index = usize::from(index);
-        match self.slots.get(index) {
-            Some(Slot { state: State::Live | State::Pinned, .. }) => None,
-            Some(slot) => slot.generation.next(),
-            None if index < self.slots.capacity() => Generation::default().next(),
-            None => None,
-        }
+    pub(crate) fn successor(&self, slot: u16) -> Option<Handle> {
+        let generation = match self.slots.get(usize::from(slot)) {
+            Some(used) => used.generation,
+            None if usize::from(slot) < self.slots.capacity() => Generation::default(),
+            None => return None,
+        };
+        Some(Handle { slot, generation: generation.next()? })
     }
 
-    /// The handle that the next block in this slot would have.
+    /// The handle that a block would have in this slot, if it can take one now.
     #[inline]
     pub(crate) fn next_handle(&self, slot: u16) -> Result<Handle, Refusal> {
-        let generation = self.next_generation(slot).ok_or(Refusal::NoSlot)?;
-        Ok(Handle { slot, generation })
+        match self.slots.get(usize::from(slot)) {
+            Some(Slot { state: State::Live | State::Pinned, .. }) => Err(Refusal::NoSlot),
+            _ => self.successor(slot).ok_or(Refusal::NoSlot),
+        }
     }
 
     /// Searches on from the newest block, which finds a slot at once when blocks die young or in order.
     pub(crate) fn vacant_slot(&self) -> Option<u16> {
         let start = self.highest.index().unwrap_or(0);
         let slots = self.slots.capacity() as u16;
-        (start..slots).chain(0..start).find(|&index| self.next_generation(index).is_some())
+        (start..slots).chain(0..start).find(|&index| self.next_handle(index).is_ok())
     }
 
     /// Puts a block on top. The caller has checked the room and closed the holes.

@@ -9,7 +9,7 @@ use crate::state::Ledger;
 use crate::{ArenaUsage, Entry, Event, Observer, Part, Placement, Telemetry};
 
 // Each block has a fixed place in the arena's directory, so the worker stores no handles.
-pub(crate) const METADATA_BLOCK: u16 = 0;
+const METADATA_BLOCK: u16 = 0;
 
 const fn table_block(slot: u16) -> u16 {
     2 * slot + 1

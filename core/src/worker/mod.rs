@@ -2,13 +2,13 @@
 
 mod jobs;
 
-use cellcity_arena::{Arena, Directory, DirectoryView};
+use cellcity_arena::{Arena, DirectoryView};
 
 use crate::chunk::Metadata;
 use crate::init::Partition;
 use crate::lru::LruView;
 use crate::state::Ledger;
-use crate::store::{METADATA_BLOCK, Store};
+use crate::store::Store;
 use crate::{
     Ack, Capacity, Chunk, Code, Config, Done, Entry, Event, Field, InitStream, Kernel, Observer,
     Part, Placement, Rejection, Sink, State, Telemetry, View, price, table,
@@ -200,38 +200,22 @@ impl<'a, O: Observer> Worker<'a, O> {
         let slots = self.chunk_slots().min(staged_chunks);
         let memory = capacity.cut(self.memory)?;
         let bytes = partition.owned_chunks.saturating_mul(price::METADATA_BYTES);
-        let too_small = below_metadata(capacity, bytes);
-
-        // The arena is asked first with a scratch directory, so that a refusal leaves the old cache whole.
-        let mut scratch = Directory::<1>::new();
-        if let Err(refusal) = reserve_metadata(memory, &mut scratch, bytes) {
-            self.observer.observe(Event::Refused { part: Some(Part::Metadata), refusal });
-            return Err(too_small);
-        }
-        if partition.owned_chunks > slots {
+        // A capacity below the metadata is the graver fault, and the arena's to find.
+        if partition.owned_chunks > slots && bytes <= capacity.bytes {
             return Err(Rejection::new(Code::TooManyChunks, Field::Chunks, partition.owned_chunks)
                 .against(slots));
         }
+        let arena =
+            Arena::with_pinned(memory, self.directory, bytes as usize).map_err(|refusal| {
+                self.observer.observe(Event::Refused { part: Some(Part::Metadata), refusal });
+                below_metadata(capacity, bytes)
+            })?;
 
-        *self.ledger = None;
         self.lru.reset(partition.owned_chunks as usize);
-        let arena = reserve_metadata(memory, self.directory, bytes).map_err(|_| too_small)?;
         let ledger = self.ledger.insert(Ledger::new(partition, capacity.bytes, bytes));
         self.observer.observe(Event::Admitted { part: Part::Metadata, bytes });
         Ok(Store { arena, ledger, lru: self.lru, observer: &mut self.observer })
     }
-}
-
-/// A fresh arena that holds one pinned block. It writes nothing to `memory`.
-fn reserve_metadata<'a>(
-    memory: &'a mut [u8],
-    directory: &'a mut DirectoryView,
-    bytes: u32,
-) -> Result<Arena<'a>, crate::Refusal> {
-    let mut arena = Arena::new(memory, directory);
-    let handle = arena.alloc_at(METADATA_BLOCK, bytes as usize, |_| {})?;
-    arena.pin(handle).map_err(|_| crate::Refusal::NoSlot)?;
-    Ok(arena)
 }
 
 fn below_metadata(capacity: Capacity, metadata_bytes: u32) -> Rejection {
