@@ -1,0 +1,83 @@
+//! Arm's MPS2 with the AN386 image: a Cortex-M4F with an MPU.
+
+pub use cortex_m::asm::wfi;
+use cortex_m::asm::{dsb, isb};
+pub use cortex_m_rt::entry;
+use cortex_m_rt::{ExceptionFrame, exception};
+
+use crate::register::registers;
+
+registers! { u32:
+    TIMER_CONTROL = 0x4000_0000,
+    TIMER_VALUE = 0x4000_0004,
+    TIMER_RELOAD = 0x4000_0008,
+    UART_DATA = 0x4000_4000,
+    UART_STATE = 0x4000_4004,
+    UART_CONTROL = 0x4000_4008,
+    UART_DIVISOR = 0x4000_4010,
+    FAULT_STATUS = 0xE000_ED28,
+    FAULT_ADDRESS = 0xE000_ED34,
+    MPU_CONTROL = 0xE000_ED94,
+    MPU_REGION = 0xE000_ED98,
+    MPU_BASE = 0xE000_ED9C,
+    MPU_ATTRIBUTES = 0xE000_EDA0,
+}
+
+pub const CLOCK_HZ: u32 = 25_000_000;
+
+pub fn start() {
+    const SEND_AND_RECEIVE: u32 = 0b11;
+    UART_DIVISOR.write(CLOCK_HZ / 115_200);
+    UART_CONTROL.write(SEND_AND_RECEIVE);
+    // QEMU delivers no input until this has been read once.
+    UART_DATA.read();
+    TIMER_RELOAD.write(u32::MAX);
+    TIMER_CONTROL.write(1);
+}
+
+pub fn uart_read() -> u8 {
+    const RX_FULL: u32 = 1 << 1;
+    while UART_STATE.read() & RX_FULL == 0 {}
+    UART_DATA.read() as u8
+}
+
+pub fn uart_write(byte: u8) {
+    const TX_FULL: u32 = 1 << 0;
+    while UART_STATE.read() & TX_FULL != 0 {}
+    UART_DATA.write(byte.into());
+}
+
+/// The timer counts down.
+pub fn ticks() -> u32 {
+    !TIMER_VALUE.read()
+}
+
+/// Forbids the arena's megabyte from `arena_bytes` on, rounded up to the MPU's 32 bytes.
+///
+/// A region is a power of two, aligned, with eight parts that can each be left open. So five nested
+/// regions place the edge, one octal digit each: a region leaves open the parts below the edge,
+/// and the one that holds the edge for the next region to divide.
+pub fn guard(arena_bytes: u32) {
+    const FINEST_BITS: u32 = 8;
+    const NO_ACCESS: u32 = 1 << 28 | 1;
+    const ENABLED_OVER_DEFAULT_MAP: u32 = 0b101;
+    let edge = crate::arena_address() + arena_bytes.next_multiple_of(32);
+    dsb();
+    MPU_CONTROL.write(0);
+    for (region, bits) in (0..).zip((FINEST_BITS..=crate::GUARDED_BYTES.ilog2()).step_by(3)) {
+        let open_parts = (edge >> (bits - 3)) % 8 + u32::from(bits > FINEST_BITS);
+        MPU_REGION.write(region);
+        MPU_BASE.write(edge >> bits << bits);
+        MPU_ATTRIBUTES.write(NO_ACCESS | ((1 << open_parts) - 1) << 8 | (bits - 1) << 1);
+    }
+    MPU_CONTROL.write(ENABLED_OVER_DEFAULT_MAP);
+    dsb();
+    isb();
+}
+
+#[exception]
+unsafe fn HardFault(frame: &ExceptionFrame) -> ! {
+    const ADDRESS_VALID: u32 = 1 << 7;
+    let refused = FAULT_STATUS.read() & ADDRESS_VALID != 0;
+    crate::trapped(frame.pc(), refused.then(|| FAULT_ADDRESS.read()))
+}
