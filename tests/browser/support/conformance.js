@@ -12,13 +12,6 @@ export const vectors = readdirSync(FOLDER)
     return { name, steps: lines.map((line) => JSON.parse(line)) };
   });
 
-/** A reply with arrays for buffers, as `cellcity session` prints it. */
-export function asJson(reply) {
-  if (reply.type !== "done") return reply;
-  const results = [...new Int32Array(reply.results)];
-  return { ...reply, results, bands: [...new Uint8Array(reply.bands)] };
-}
-
 export function assertConforms(reply, expected, place) {
   const seen = { ...reply, bandsLength: reply.bands?.length };
   for (const [field, value] of Object.entries(expected)) {
