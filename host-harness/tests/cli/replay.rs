@@ -70,6 +70,17 @@ fn a_transcript_replaces_only_another_transcript_unless_forced() {
 }
 
 #[test]
+fn a_path_far_from_the_city_gets_no_table_of_zeros() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("far.csv");
+    fs::write(&path, "time,x,y,z,heading,pitch\n0,90000,10,0,0,0\n").unwrap();
+    for subcommand in ["replay", "sweep"] {
+        let text = stdout(cellcity(&[subcommand, "--worker", "0", "--trace"]).arg(&path));
+        assert!(text.contains("never comes near") && !text.contains("evictions"), "{text}");
+    }
+}
+
+#[test]
 fn bad_flags_name_their_cause() {
     for (flags, cause) in [
         (&["--capacity", "65KiB"][..], "--any-capacity"),

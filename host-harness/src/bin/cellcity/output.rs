@@ -6,6 +6,9 @@ use std::io::{self, ErrorKind, Write};
 use anyhow::Context;
 use comfy_table::{CellAlignment, Table, presets};
 
+/// What stands in for a table of zeros.
+pub const NEVER_NEAR: &str = "No table: the path never comes near the city.";
+
 /// Prints one line. A reader that has gone, as `head` does, is no error, so a check's exit status survives it.
 pub fn line(text: impl Display) -> anyhow::Result<()> {
     match writeln!(io::stdout().lock(), "{text}") {

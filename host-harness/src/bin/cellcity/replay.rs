@@ -83,6 +83,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         }));
     }
     output::heading(&city, &trace)?;
+    if !trace.comes_near(&city) {
+        return output::line(output::NEVER_NEAR);
+    }
     print_workers(&summaries)?;
     output::line(format_args!(
         "\nAudited {} commands at {}: after each, ls equalled the arena's high-water mark.",

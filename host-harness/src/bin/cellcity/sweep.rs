@@ -69,6 +69,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         return output::line(cellcity::sweep::to_csv(&rows).trim_end());
     }
     output::heading(&city, &trace)?;
+    if !trace.comes_near(&city) {
+        return output::line(output::NEVER_NEAR);
+    }
     print_rows(&rows)?;
     match ids[..] {
         [id] => output::line(format_args!("\nWorker {id} of {worker_count}."))?,
