@@ -53,10 +53,11 @@ impl<'a> Detail<'a> {
 
     /// The bands wait for a second pass, since reading windows just written would stall on the stores.
     #[inline(always)]
-    fn light_anew(&mut self, lanes: impl Lanes, now: Tick) {
+    fn light_anew<L: Lanes>(&mut self, lanes: L, now: Tick) {
+        let now = lanes.moment(now);
         for (&tenant, dimensions) in self.tenants.iter().zip(&*self.dimensions) {
             let onward = self.windows.get_mut(dimensions.first_window()..).unwrap_or_default();
-            lanes.fill(Building::of(tenant), onward, dimensions.window_count(), now);
+            L::fill(&now, Building::of(tenant), onward, dimensions.window_count());
         }
         for (&dimensions, bands) in self.dimensions.iter().zip(&mut *self.bands) {
             let onward = self.windows.get(dimensions.first_window()..).unwrap_or_default();

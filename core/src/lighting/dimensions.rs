@@ -10,8 +10,8 @@ use crate::price::{DIMENSION_BYTES, Facade};
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Dimensions {
-    floors: u8,
-    columns: u8,
+    pub floors: u8,
+    pub columns: u8,
     window_count: [u8; 2],
     first_window: U32Le,
 }

@@ -83,8 +83,13 @@ trait Lanes: Copy {
     /// Up to this many ticks, visiting the windows that drew lots is cheaper than lighting all anew.
     const MAX_STEP_TICKS: u32;
 
+    /// A tick, with whatever is worth working out once for all of a chunk's buildings.
+    type Moment;
+
+    fn moment(self, now: Tick) -> Self::Moment;
+
     /// Lights the first `windows` bytes of `onward`, and may overwrite the rest.
-    fn fill(self, building: Building, onward: &mut [u8], windows: usize, now: Tick);
+    fn fill(now: &Self::Moment, building: Building, onward: &mut [u8], windows: usize);
 
     /// The mean of each quarter, rounded down.
     fn bands(self, dimensions: Dimensions, onward: &[u8]) -> [u8; 4];

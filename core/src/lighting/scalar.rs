@@ -11,8 +11,15 @@ pub(super) struct Scalar;
 impl Lanes for Scalar {
     const MAX_STEP_TICKS: u32 = 64;
 
+    type Moment = Tick;
+
     #[inline]
-    fn fill(self, building: Building, onward: &mut [u8], windows: usize, now: Tick) {
+    fn moment(self, now: Tick) -> Tick {
+        now
+    }
+
+    #[inline]
+    fn fill(&now: &Tick, building: Building, onward: &mut [u8], windows: usize) {
         for (number, window) in onward.iter_mut().take(windows).enumerate() {
             *window = building.window(number, now);
         }

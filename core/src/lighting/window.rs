@@ -5,7 +5,7 @@
 
 use crate::table::Tenant;
 
-pub(super) const PERIOD_BITS: u32 = 9;
+const PERIOD_BITS: u32 = 9;
 pub(super) const PERIOD_TICKS: u16 = 1 << PERIOD_BITS;
 
 /// The step from one window's code to the next: 2¹⁶ over the golden ratio, which spreads them evenly.
