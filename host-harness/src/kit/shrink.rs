@@ -29,8 +29,7 @@ enum Edit {
 }
 
 impl Shrinking {
-    /// Starts from `commands`.
-    pub fn new(commands: Vec<Command>) -> Self {
+    pub(super) fn new(commands: Vec<Command>) -> Self {
         Self { smallest_failing: commands, trial: None, edits: Vec::new(), pass_helped: true }
     }
 
