@@ -52,10 +52,11 @@ mutants() {
     local core=(-p cellcity-core)
 
     PROPTEST_CASES=32 round 2 "" -p cellcity-arena -C --tests || survivors_may_remain
-    round 3 link "${core[@]}" -e 'core/src/lighting/*' --features link -C --lib || survivors_may_remain
-    round 2 "" "${core[@]}" -e 'core/src/{lighting,link}/*' -C --test=api || survivors_may_remain
-    round 20 lighting "${core[@]}" -f 'core/src/lighting/*' --features simd -C --lib || survivors_may_remain
-    round 5 agreement "${core[@]}" --test-package cellcity-tests -C --test=worker || survivors_may_remain
+    round 3 link "${core[@]}" -f 'core/src/link/**' --features link -C --lib || survivors_may_remain
+    round 2 "" "${core[@]}" -f 'core/src/{capacity,price,rejection}.rs' -C --test=api || survivors_may_remain
+    round 20 lighting "${core[@]}" -f 'core/src/lighting/**' --features simd -C --lib || survivors_may_remain
+    round 5 agreement "${core[@]}" -e 'core/src/{lighting,link}/**' --test-package cellcity-tests -C --test=worker ||
+        survivors_may_remain
     round 60 "" -p cellcity-arena "${core[@]}" --test-package cellcity-arena,cellcity-core,cellcity-tests -C --tests
 }
 

@@ -15,7 +15,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use crate::city_args::CityArgs;
-use crate::device_args::DeviceArgs;
+use crate::device_args::{DeviceArgs, parse_seconds};
 use crate::output::{self, count, printable};
 
 /// How often progress is printed where a bar cannot be drawn.
@@ -96,12 +96,6 @@ impl ProgramArgs {
         limits.batch_jobs = self.max_jobs.unwrap_or(limits.batch_jobs);
         Some(program)
     }
-}
-
-fn parse_seconds(text: &str) -> anyhow::Result<Duration> {
-    let seconds: f64 = text.parse().context("expected seconds, such as 10 or 0.5")?;
-    ensure!((0.001..=86_400.0).contains(&seconds), "expected 0.001 to 86400 seconds");
-    Ok(Duration::from_secs_f64(seconds))
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {

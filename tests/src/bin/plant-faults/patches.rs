@@ -13,22 +13,33 @@ const MACRO: &str = "@
 macro_rules! planted {
     ($fault:ident) => { cellcity_tests::is_planted(cellcity_tests::Fault::$fault) };
 }";
+const REFUSAL_MACRO: &str = "@
+macro_rules! refuse_if_doomed {
+    ($needed:expr, $free:expr) => {{
+        let (needed, free) = ($needed, $free);
+        match cellcity_tests::next_refusal() {
+            Some(cellcity_tests::Refuse::Full) => return Err(Refusal::Full { needed, free }),
+            Some(_) => return Err(Refusal::NeverFits { needed, free, unpinned: free }),
+            None => {}
+        }
+    }};
+}";
 
 pub const PATCHES: &[Patch] = &[
     Patch { file: "arena/Cargo.toml", find: "\n[dependencies]", replace: SWITCHES },
     Patch { file: "core/Cargo.toml", find: "\n[dependencies]", replace: SWITCHES },
     Patch { file: "arena/src/lib.rs", find: "#![forbid(unsafe_code)]", replace: MACRO },
+    Patch { file: "arena/src/lib.rs", find: "#![forbid(unsafe_code)]", replace: REFUSAL_MACRO },
     Patch { file: "core/src/lib.rs", find: "#![forbid(unsafe_code)]", replace: MACRO },
     Patch {
         file: "arena/src/arena.rs",
         find: "self.check_room(len)?;\n        let handle",
-        replace: "let (needed, free) = (len, self.free_bytes());
-            match cellcity_tests::next_refusal() {
-                Some(cellcity_tests::Refuse::Full) => return Err(Refusal::Full { needed, free }),
-                Some(_) => return Err(Refusal::NeverFits { needed, free, unpinned: free }),
-                None => {}
-            }
-            @",
+        replace: "refuse_if_doomed!(len, self.free_bytes()); @",
+    },
+    Patch {
+        file: "arena/src/arena.rs",
+        find: "let handle = directory.successor(0)",
+        replace: "refuse_if_doomed!(len, size); @",
     },
     Patch {
         file: "arena/src/directory.rs",
