@@ -84,12 +84,20 @@ impl StoredCity {
             .decode(tables)
             .map_err(|cause| WrongCity::Damaged(format!("its tables are not Base64: {cause}")))?;
         self.verify_hash(sha256_hex(&binary))?;
-        let city =
-            City::new(&self.label, self.floor_height_m, self.chunks.clone(), buildings(&binary));
+        if !binary.len().is_multiple_of(TABLE_BYTES as usize) {
+            return Err(WrongCity::Damaged("its tables are not 20 bytes a building".into()));
+        }
+        let city = City::new(
+            &self.label,
+            self.floor_height_m,
+            self.chunks.clone(),
+            Building::from_compact(&binary),
+        );
         let mut city = city.map_err(|cause| WrongCity::Damaged(cause.to_string()))?;
         city.credit.clone_from(&self.credit);
         city.input_sha256.clone_from(&self.input_sha256);
         city.origin = self.origin;
+        city.synthetic = self.synthetic;
         Ok(Some(city))
     }
 
@@ -108,15 +116,4 @@ impl StoredCity {
             Err(WrongCity::Hash { recorded: self.compact_sha256.clone(), found })
         }
     }
-}
-
-fn buildings(binary: &[u8]) -> Vec<Building> {
-    let (floats, bytes) = binary.split_at(binary.len() / TABLE_BYTES as usize * 16);
-    let rows = floats.as_chunks::<16>().0.iter().zip(bytes.as_chunks::<4>().0);
-    rows.map(|(&floats, &[usage, seed, first, second])| {
-        let [x, z, height_m, radius_m] =
-            bytemuck::cast::<_, [[u8; 4]; 4]>(floats).map(f32::from_le_bytes);
-        Building { x, z, height_m, radius_m, usage, seed, spare: [first, second] }
-    })
-    .collect()
 }

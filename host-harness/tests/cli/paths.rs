@@ -36,7 +36,9 @@ fn read(text: &str) -> Trace {
 fn rounded(trace: &Trace) -> Vec<[f64; 5]> {
     let values = |pose: &Pose| {
         let [x, y, z] = pose.position;
-        [pose.time_s, x, y, z, pose.look.unwrap().heading_deg].map(|v| (v * 10.0).round() / 10.0)
+        let values = [pose.time_s, x, y, z, pose.look.unwrap().heading_deg];
+        let [time_s, x, y, z, heading_deg] = values.map(|value| (value * 10.0).round() / 10.0);
+        [time_s, x, y, z, heading_deg % 360.0]
     };
     trace.poses().iter().map(values).collect()
 }
@@ -68,12 +70,22 @@ fn every_format_gives_the_same_ride() {
     let points = [0, 1, 2].map(|i| feature("Point", line[i].clone(), json!({"Time": times[i]})));
     let multi = json!({"coordinateProperties": {"times": [unix_ms]}});
     let no_geometry = json!({"type": "Feature", "geometry": null, "properties": null});
+    let web_mercator = json!([
+        [1_113_194.908, 6_446_102.660, 300],
+        [1_113_194.908, 6_446_275.841, 305],
+        [1_113_306.227, 6_446_275.841, 310]
+    ]);
+    let mut projected = feature("LineString", web_mercator, json!({"times": [0, 20, 30.5]}));
+    projected["crs"] =
+        json!({"type": "name", "properties": {"name": "urn:ogc:def:crs:EPSG::3857"}});
     let timed = feature("LineString", line.clone(), json!({"coordTimes": times}));
 
     for text in [
         GPX.into(),
         format!("\u{feff}{}", GPX.replace('\n', "\r\n")),
+        GPX.replace("&amp;", "&").replace("<ele>300", "<course>-1</course><ele>300"),
         timed.to_string(),
+        projected.to_string(),
         json!({"type": "FeatureCollection", "features": [points[0], no_geometry, timed]})
             .to_string(),
         feature("MultiLineString", json!([line]), multi).to_string(),
@@ -132,9 +144,9 @@ fn what_is_missing_is_derived_and_noted() {
     assert_eq!(rounded(&trace)[4], [15.0, -50.0, 2.0, 100.0, 270.0]);
     assert_eq!(trace.notes().len(), 3, "{:?}", trace.notes());
 
-    let gaps = read("time,x,y,z\n,0,,0\n10,50,4,0\n,75,,0\n30,150,8,0\n,160,,0");
+    let gaps = read("time,x,y,z\n,-900,,0\n10,50,4,0\n,75,,0\n30,150,8,0\n,160,,0");
     let times_and_heights: Vec<_> = rounded(&gaps).iter().map(|pose| (pose[0], pose[2])).collect();
-    assert_eq!(times_and_heights, [(5.0, 4.0), (10.0, 4.0), (15.0, 5.0), (30.0, 8.0), (31.0, 8.0)]);
+    assert_eq!(times_and_heights, [(0.0, 4.0), (10.0, 4.0), (15.0, 5.0), (30.0, 8.0), (32.0, 8.0)]);
 }
 
 #[test]
@@ -231,7 +243,7 @@ fn bad_paths_name_the_place_and_the_cause() {
         (r#"{"version":2,"poses":[]}"#, "has version 2"),
         (r#"{"type":"Polygon","coordinates":[]}"#, "holds 1 polygon but no line"),
         (r#"{"type":"LineString","coordinates":[[1]]}"#, "position 1: a position needs"),
-        (r#"{"type":"LineString","crs":{"properties":{"name":"EPSG:3857"}}}"#, "in WGS84"),
+        (r#"{"type":"LineString","crs":{"properties":{"name":"Narnia"}}}"#, "in WGS84"),
     ] {
         let message = read_in(&town(), text, |_| {}).unwrap_err();
         assert!(message.contains(expected), "{message}");

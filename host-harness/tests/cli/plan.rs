@@ -6,7 +6,7 @@ use cellcity::trace::{Pose, Trace};
 use cellcity::worker::{Capacity, Chunk, View, off_arena_bytes};
 use serde_json::{Value, json};
 
-use crate::{cellcity, failure, on_shibuya, stdout};
+use crate::{cellcity, failure, in_shibuya, on_shibuya, real_data, stdout};
 
 /// An authored city with every chunk in one spot. A building's detail is 12 + 80 × 72 bytes.
 fn towers(buildings_per_chunk: &[u32]) -> City {
@@ -181,4 +181,13 @@ fn real_data_shibuya_s_plan_agrees_with_the_separate_model() {
     assert_eq!(of("upperBound"), json!([231_165, 229_895, 243_276, 236_979, 251_381, 212_397]));
     assert_eq!(of("smallestPreset"), json!([144, 144, 160, 192, 160, 144].map(|kib| kib * 1024)));
     assert_eq!(each(&of("worseWithMore")[4], "counts"), json!([[385, 438], [350, 408]]));
+}
+
+#[test]
+#[ignore = "needs CELLCITY_DATA"]
+fn real_data_the_yamanote_line_needs_what_the_manual_says() {
+    let mut command =
+        cellcity(&["plan", "--worker", "3", "--line", "1", "--speed", "15", "--fps", "1"]);
+    in_shibuya(&mut command).arg("--trace").arg(real_data("paths/yamanote-line.geojson"));
+    assert_eq!(crate::json(&mut command)["workers"][0]["exactBytes"], 145_836);
 }

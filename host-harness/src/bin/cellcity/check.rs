@@ -74,14 +74,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 fn city_for(record: &Record, flags: &CityArgs) -> anyhow::Result<City> {
-    let mut city = flags.load()?;
-    if city.is_synthetic() {
-        if let Some(city) = record.city.restore()? {
-            return Ok(city);
-        }
+    let city = if flags.is_given() {
+        flags.load()?
+    } else if let Some(city) = record.city.restore()? {
+        return Ok(city);
+    } else {
         anyhow::ensure!(record.city.synthetic, "it holds no buildings: name its city with --city");
-        city = city.with_floor_height(record.city.floor_height_m)?;
-    }
+        City::synthetic().with_floor_height(record.city.floor_height_m)?
+    };
     record.city.verify(&city)?;
     Ok(city)
 }

@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 
 use super::json::{parse, time};
 use super::route::{Route, Waypoint};
+use crate::import::crs::Crs;
 use crate::input::words::plural;
 use crate::input::{Error, quoted};
 
@@ -36,6 +37,7 @@ struct Object<'a> {
 pub struct Features {
     features: usize,
     polygons: usize,
+    crs: Option<Crs>,
     /// Each with its feature's number and its time. They may be mere markers along a line.
     points: Vec<(usize, Vec<f64>, Value)>,
 }
@@ -64,7 +66,7 @@ impl Features {
                 .notes
                 .push(format!("it has no line, so the path is its {}", plural(points, "point")));
             for (feature, position, time) in &self.points {
-                push(position, time, route).map_err(|cause| at(path, *feature, cause))?;
+                self.push(position, time, route).map_err(|cause| at(path, *feature, cause))?;
             }
         }
         Ok(())
@@ -81,7 +83,9 @@ impl Features {
             return Err(format!("collections nest deeper than the limit of {MAX_DEPTH}"));
         }
         let object: Object<'_> = parse(object)?;
-        object.crs.as_ref().map_or(Ok(()), check_crs)?;
+        if let Some(crs) = &object.crs {
+            self.crs = Some(named_crs(crs)?);
+        }
         let coordinates = || object.coordinates.ok_or("a geometry has no coordinates");
         // Where converters from GPX and KML put a time for each position.
         let times = ["/coordinateProperties/times", "/coordTimes", "/times"];
@@ -99,11 +103,11 @@ impl Features {
                     self.visit(geometry, &object.properties.unwrap_or_default(), depth + 1, route)?;
                 }
             }
-            "linestring" => line(&parse::<Vec<_>>(coordinates()?)?, times, route)?,
+            "linestring" => self.line(&parse::<Vec<_>>(coordinates()?)?, times, route)?,
             "multilinestring" => {
                 let lines: Vec<Vec<Vec<f64>>> = parse(coordinates()?)?;
                 for (index, positions) in lines.iter().enumerate() {
-                    line(positions, &times[index], route)?;
+                    self.line(positions, &times[index], route)?;
                 }
             }
             "point" => {
@@ -125,6 +129,41 @@ impl Features {
         }
         Ok(())
     }
+
+    fn line(&self, positions: &[Vec<f64>], times: &Value, route: &mut Route) -> Result<(), String> {
+        let given = times.as_array().map_or(positions.len(), Vec::len);
+        if given != positions.len() && route.clock.is_enabled() {
+            let (positions, times) = (plural(positions.len(), "position"), plural(given, "time"));
+            return Err(format!(
+                "a line has {positions} but {times}; add --speed to ignore the times"
+            ));
+        }
+        for (index, position) in positions.iter().enumerate() {
+            self.push(position, &times[index], route)
+                .map_err(|cause| format!("position {}: {cause}", index + 1))?;
+        }
+        route.end_line();
+        Ok(())
+    }
+
+    fn push(&self, position: &[f64], when: &Value, route: &mut Route) -> Result<(), String> {
+        let &[east, north, ..] = position else {
+            return Err("a position needs a longitude and a latitude".into());
+        };
+        let degrees =
+            self.crs.as_ref().map_or(Some([east, north]), |crs| crs.convert([east, north]));
+        let [longitude_deg, latitude_deg] =
+            degrees.ok_or_else(|| format!("{east:?}, {north:?} is no place in its crs"))?;
+        let unit_m = self.crs.as_ref().map_or(Some(1.0), Crs::vertical_unit_m);
+        let no_unit = "its crs leaves open whether elevations are in feet; save the path in WGS84";
+        let elevation_m = position.get(2).map(|up| unit_m.map(|unit_m| up * unit_m).ok_or(no_unit));
+        let point = Waypoint {
+            elevation_m: elevation_m.transpose()?,
+            time_s: time(when, 1.0, &mut route.clock)?,
+            ..Waypoint::geographic(longitude_deg, latitude_deg)
+        };
+        route.push(point)
+    }
 }
 
 fn at(path: &Path, feature: usize, cause: String) -> Error {
@@ -132,36 +171,14 @@ fn at(path: &Path, feature: usize, cause: String) -> Error {
     if feature == 0 { error } else { error.at(format_args!("feature {feature}")) }
 }
 
-fn line(positions: &[Vec<f64>], times: &Value, route: &mut Route) -> Result<(), String> {
-    let given = times.as_array().map_or(positions.len(), Vec::len);
-    if given != positions.len() && route.clock.is_enabled() {
-        let (positions, times) = (plural(positions.len(), "position"), plural(given, "time"));
-        return Err(format!("a line has {positions} but {times}; add --speed to ignore the times"));
+/// The `crs` member of GeoJSON from before RFC 7946, which GIS programs still write.
+fn named_crs(crs: &Value) -> Result<Crs, String> {
+    let name = crs["properties"]["name"].as_str().or(crs.as_str()).map(String::from);
+    match Crs::named(&name.unwrap_or_else(|| crs["properties"]["code"].to_string())) {
+        Ok(Crs::Local(_)) | Err(_) => Err(format!(
+            "its crs {} is not a known one; save the path in WGS84",
+            quoted(&crs["properties"].to_string())
+        )),
+        known => known,
     }
-    for (index, position) in positions.iter().enumerate() {
-        push(position, &times[index], route)
-            .map_err(|cause| format!("position {}: {cause}", index + 1))?;
-    }
-    route.end_line();
-    Ok(())
-}
-
-fn push(position: &[f64], when: &Value, route: &mut Route) -> Result<(), String> {
-    let &[longitude_deg, latitude_deg, ..] = position else {
-        return Err("a position needs a longitude and a latitude".into());
-    };
-    let point = Waypoint {
-        elevation_m: position.get(2).copied(),
-        time_s: time(when, 1.0, &mut route.clock)?,
-        ..Waypoint::geographic(longitude_deg, latitude_deg)
-    };
-    route.push(point)
-}
-
-fn check_crs(crs: &Value) -> Result<(), String> {
-    let name = crs["properties"]["name"].as_str().unwrap_or_default();
-    if name.ends_with("CRS84") || name.ends_with(":4326") {
-        return Ok(());
-    }
-    Err(format!("its crs is {}; save the path in WGS84 (EPSG:4326)", quoted(name)))
 }

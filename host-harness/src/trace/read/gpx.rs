@@ -19,6 +19,8 @@ pub fn read(path: &Path, text: &str, route: &mut Route) -> Result<(), Error> {
     for kind in KINDS {
         let mut reader = Reader::from_str(text);
         reader.config_mut().expand_empty_elements = true;
+        // Some devices leave the & in a track's name unescaped.
+        reader.config_mut().allow_dangling_amp = true;
         read_points(&mut reader, kind, route).map_err(|cause| {
             let before = text.bytes().take(reader.buffer_position() as usize);
             Error::new(path, cause).at_line(1 + before.filter(|&byte| byte == b'\n').count() as u64)
@@ -68,7 +70,10 @@ fn read_points(reader: &mut Reader<&[u8]>, kind: &[&str], route: &mut Route) -> 
             Event::End(element) if in_field => {
                 match element.local_name().into_inner().to_ascii_lowercase().as_str() {
                     "ele" => point.elevation_m = number("ele", &content)?,
-                    "course" => point.heading_deg = number("course", &content)?,
+                    // Phones write -1 when they do not know.
+                    "course" => {
+                        point.heading_deg = number("course", &content)?.filter(|&deg| deg >= 0.0)
+                    }
                     // A route's or a waypoint's time is when it was drawn, not when it is reached.
                     "time" if kind == KINDS[0] => point.time_s = route.clock.timestamp(&content)?,
                     _ => {}

@@ -56,10 +56,12 @@ impl Reader<'_> {
         }
         let head: Head<'_> = parse(item).map_err(|cause| Error::new(self.path, cause))?;
         match (head.kind, head.poses, head.version) {
-            (_, Some(_), Some(version)) if version.as_f64() != Some(VERSION) => Err(Error::new(
-                self.path,
-                format!("has version {version}, but this cellcity reads version {VERSION}"),
-            )),
+            (_, Some(_), Some(version)) if number("", &version) != Ok(Some(VERSION)) => {
+                Err(Error::new(
+                    self.path,
+                    format!("has version {version}, but this cellcity reads version {VERSION}"),
+                ))
+            }
             (_, Some(poses), _) => poses.into_iter().try_for_each(|pose| self.pose(pose)),
             (Some(Value::String(kind)), ..) if Features::knows(&kind) => {
                 self.features.read(self.path, item, self.route)

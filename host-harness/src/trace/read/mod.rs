@@ -112,14 +112,17 @@ impl Options {
     }
 }
 
-/// The first character tells the format, except that a sheet's title may begin with anything.
+/// The name's ending tells the format, or failing that the first character.
 fn parse(path: &Path, route: &mut Route) -> Result<(), Error> {
     let text = input::read_text(path, input::open(path)?, MAX_FILE_BYTES)?;
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    match text.trim_start().chars().next() {
-        _ if extension == "csv" || extension == "tsv" => csv::read(path, &text, route),
-        Some('<') => gpx::read(path, &text, route),
-        Some('{' | '[' | json::RECORD_SEPARATOR) => json::read(path, text, route),
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    match (extension.as_str(), text.trim_start().chars().next()) {
+        (_, None) => Err(Error::new(path, "is empty")),
+        ("csv" | "tsv", _) => csv::read(path, &text, route),
+        ("gpx", _) | (_, Some('<')) => gpx::read(path, &text, route),
+        ("json" | "geojson", _) | (_, Some('{' | '[' | json::RECORD_SEPARATOR)) => {
+            json::read(path, text, route)
+        }
         _ => csv::read(path, &text, route),
     }
 }

@@ -36,12 +36,9 @@ pub fn time(route: &mut Route, speed: Option<f64>) -> Result<(), String> {
         route.notes.push("its times are read as Unix milliseconds".into());
         times(route).for_each(|time| *time = (*time - first_s) / 1e3);
     }
-    let starts_untimed = route.points[0].time_s.is_none();
-    if let filled @ 1.. = route.fill(|point| &mut point.time_s, 1.0 / DEFAULT_SPEED) {
-        route.notes.push(format!("interpolated the time of {}", plural(filled, "point")));
-    }
-    let earliest_s = times(route).fold(f64::MAX, |earliest, time| earliest.min(*time));
-    if is_unix_ms || route.clock.has_timestamps() || (starts_untimed && earliest_s < 0.0) {
+    fill_times(route);
+    if is_unix_ms || route.clock.has_timestamps() {
+        let earliest_s = times(route).fold(f64::MAX, |earliest, time| earliest.min(*time));
         times(route).for_each(|time| *time -= earliest_s);
     }
     let steps_back = (route.points.windows(2))
@@ -53,6 +50,22 @@ pub fn time(route: &mut Route, speed: Option<f64>) -> Result<(), String> {
         ));
     }
     check_times(route)
+}
+
+/// Before the first time and after the last, the camera keeps its average pace.
+fn fill_times(route: &mut Route) {
+    let timed = route.points.iter().zip(route.distances_m());
+    let mut timed = timed.filter_map(|(point, distance_m)| Some((point.time_s?, distance_m)));
+    let pace = timed.next().zip(timed.next_back()).map(|(a, b)| (b.0 - a.0) / (b.1 - a.1));
+    let pace = pace.filter(|&pace| pace.is_finite() && pace > 0.0).unwrap_or(1.0 / DEFAULT_SPEED);
+    let leading = route.points.iter().take_while(|point| point.time_s.is_none()).count();
+    if let filled @ 1.. = route.fill(|point| &mut point.time_s, pace) {
+        route.notes.push(format!("interpolated the time of {}", plural(filled, "point")));
+    }
+    // Times that the file gives as numbers must stay as they are.
+    if !route.clock.has_timestamps() {
+        times(route).take(leading).for_each(|time| *time = time.max(0.0));
+    }
 }
 
 fn times(route: &mut Route) -> impl Iterator<Item = &mut f64> {
@@ -136,7 +149,7 @@ fn resample(trace: Trace, fps: f64, follows_motion: bool) -> Result<Trace, Strin
             }
         }
     }
-    Ok(Trace { label: format!("{} at {fps} frames a second", trace.label), poses, cuts, ..trace })
+    Ok(Trace { label: format!("{} at {fps} fps", trace.label), poses, cuts, ..trace })
 }
 
 /// Each point faces the next that is clearly elsewhere. The last keep the heading they came with.

@@ -1,6 +1,6 @@
 //! Putting a route into the city's frame: first on the map, then at a height.
 
-use cellcity_core::ANALYTIC_FROM_M;
+use cellcity_core::NO_UPDATE_FROM_M;
 
 use super::Options;
 use super::route::{Frame, Route};
@@ -15,20 +15,20 @@ const EARTH_RADIUS_M: f64 = 6_371_000.0;
 const TANGENT_PLANE_M: f64 = 500_000.0;
 
 pub fn on_the_map(route: &mut Route, city: &City, recentre: bool) -> Result<(), String> {
-    let fit = Fit::of(city);
+    let [centre_x, _, centre_z] = Fit::of(city).centre;
     let anchor = match (route.frame(), city.origin()) {
         (Frame::Local, _) if !recentre => return Ok(()),
-        (Frame::Local, _) => middle(&route.points.iter().map(|p| p.at).collect::<Vec<_>>(), &fit).0,
+        (Frame::Local, _) => middle(&route.points.iter().map(|p| p.at).collect::<Vec<_>>()).0,
         (Frame::Geographic, Some(origin)) if !recentre => {
             route.points.iter_mut().for_each(|point| point.at = project(&origin, point.at));
             return Ok(());
         }
-        (Frame::Geographic, _) if recentre => flatten(route, &fit)?,
+        (Frame::Geographic, _) if recentre => flatten(route)?,
         (Frame::Geographic, _) if city.is_synthetic() => {
             let warning =
                 "the synthetic city has no place on the Earth, so the path is re-centred on it";
             route.warnings.push(warning.into());
-            flatten(route, &fit)?
+            flatten(route)?
         }
         (Frame::Geographic, _) => {
             return Err("is in latitude and longitude, but the city has no place on the Earth; \
@@ -39,7 +39,7 @@ pub fn on_the_map(route: &mut Route, city: &City, recentre: bool) -> Result<(), 
 
     for point in &mut route.points {
         let before = point.position();
-        point.at = [before[0] - anchor[0] + fit.centre[0], before[2] - anchor[1] + fit.centre[2]];
+        point.at = [before[0] - anchor[0] + centre_x, before[2] - anchor[1] + centre_z];
         let after = point.position();
         if let Some(planes) = &mut point.planes {
             **planes = Pose::with_planes(0.0, before, **planes).moved_to(after).planes;
@@ -49,20 +49,20 @@ pub fn on_the_map(route: &mut Route, city: &City, recentre: bool) -> Result<(), 
 }
 
 /// Projects a route about its own middle, where its shape suffers least, and returns that middle.
-fn flatten(route: &mut Route, fit: &Fit) -> Result<[f64; 2], String> {
+fn flatten(route: &mut Route) -> Result<[f64; 2], String> {
     let about = |index: usize| -> Result<Vec<[f64; 2]>, String> {
         let [longitude_deg, latitude_deg] = route.points[index].at;
         let origin = Origin::new(latitude_deg, longitude_deg).map_err(|cause| cause.to_string())?;
         Ok(route.points.iter().map(|point| project(&origin, point.at)).collect())
     };
-    let places = about(middle(&about(0)?, fit).1)?;
+    let places = about(middle(&about(0)?).1)?;
     route.points.iter_mut().zip(&places).for_each(|(point, &at)| point.at = at);
-    Ok(middle(&places, fit).0)
+    Ok(middle(&places).0)
 }
 
-/// The middle of the places' bounds, and the index of the place nearest to it. A loop wider than
-/// the city would miss it, so there that place stands in for the middle.
-fn middle(places: &[[f64; 2]], fit: &Fit) -> ([f64; 2], usize) {
+/// The middle of the places' bounds, and the index of the place nearest to it. A wide loop
+/// could miss the city, so there that place stands in for the middle.
+fn middle(places: &[[f64; 2]]) -> ([f64; 2], usize) {
     let centre = [0, 1].map(|axis| {
         let values = || places.iter().map(|place| place[axis]);
         f64::midpoint(values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max))
@@ -71,7 +71,7 @@ fn middle(places: &[[f64; 2]], fit: &Fit) -> ([f64; 2], usize) {
         |index: usize| libm::hypot(places[index][0] - centre[0], places[index][1] - centre[1]);
     let nearest =
         (0..places.len()).min_by(|&a, &b| offset_m(a).total_cmp(&offset_m(b))).unwrap_or(0);
-    let passes_through = offset_m(nearest) < fit.half_extent_m.max(ANALYTIC_FROM_M);
+    let passes_through = offset_m(nearest) < NO_UPDATE_FROM_M;
     (if passes_through { centre } else { places[nearest] }, nearest)
 }
 
