@@ -57,8 +57,10 @@ fn header(f: &mut Formatter<'_>, Report { city, trace, plan }: Report<'_>) -> fm
     if let Some(credit) = city.credit() {
         writeln!(f, "<p>Data: {}</p>", text(credit))?;
     }
-    for note in trace.notes() {
-        writeln!(f, "<p>About the path: {}.</p>", text(note))?;
+    if !trace.notes().is_empty() {
+        writeln!(f, "<details><summary>What was assumed about the path</summary>")?;
+        list(f, trace.notes())?;
+        writeln!(f, "</details>")?;
     }
     for warning in trace.warnings() {
         writeln!(f, r#"<p class="warning"><b>Warning:</b> {}.</p>"#, text(warning))?;
