@@ -14,7 +14,6 @@ const TINTS = {
   detail: [255, 196, 107],
   arena: [52, 58, 82],
 };
-const LABELLED_FROM_SHARE = 0.045;
 
 /** @param {Observed} observed */
 function picture({ bytes, blocks }) {
@@ -47,7 +46,7 @@ function strip(observed, changed, change) {
   const outlines = observed.blocks.map((block) => {
     const isChanged = changed.includes(block);
     const outline = html("span", { class: isChanged ? change : "" });
-    if (block.bytes / capacity >= LABELLED_FROM_SHARE && block.part !== "metadata") {
+    if (block.part !== "metadata") {
       const mark = isChanged ? { freed: "× ", new: "+ " }[change] : "";
       outline.append(html("b", {}, `${mark}#${block.id}`));
     }

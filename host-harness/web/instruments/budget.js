@@ -177,5 +177,6 @@ function logRow({ id, capacity, summary, ms, differences }) {
     differences.length > 0
       ? html("strong", { class: "disagrees" }, `≠ ${differences.join("; ")}`)
       : "agrees";
-  return [`Worker ${id}, ${kib(capacity)}`, ...cells(summary), `${ms.toFixed(1)} ms`, verdict];
+  const name = `${differences.length > 0 ? "≠ " : ""}Worker ${id}, ${kib(capacity)}`;
+  return [name, ...cells(summary), `${ms.toFixed(1)} ms`, verdict];
 }

@@ -14,7 +14,7 @@ float stars(vec3 ray, float pixelAngle) {
   vec3 cell = floor(ray * 90.0);
   vec3 luck = random(cell);
   float miss = distance(ray, normalize(cell + 0.3 + 0.4 * luck)) / pixelAngle;
-  return exp(-miss * miss * 1.6) * pow(random(cell + 500.0).x, 40.0);
+  return exp(-miss * miss * 1.6) * pow(random(cell + 500.0).x, 40.0) * min(1e-6 / (pixelAngle * pixelAngle), 1.0);
 }
 
 vec3 moon(vec3 ray, float pixelAngle) {
@@ -55,7 +55,14 @@ vec3 ground(vec3 ray) {
   vec3 point = eye + ray * min((eye.y - groundY) / -ray.y, 1e5);
   float blur = max(log2(distance(point, eye) / 500.0), 0.0);
   vec2 light = streetLight(point.xz, blur);
-  vec3 colour = vec3(0.002, 0.003, 0.007) + lampColour(point.xz) * (1.7 * pow(light.r, 3.0) + 0.12 * light.r + 0.07 * light.g);
+  vec3 colour = vec3(0.002, 0.004, 0.011) + lampColour(point.xz) * (1.7 * pow(light.r, 3.0) + 0.07 * light.r + 0.025 * light.g);
+  // Wet asphalt draws each lamp out towards the eye.
+  vec2 reach = 7.0 * ray.xz / max(-ray.y, 0.2);
+  float sheen = 0.0;
+  for (float part = 0.15; part < 1.0; part += 0.15) {
+    sheen += pow(streetLight(point.xz + part * reach, blur).r, 4.0) * (1.2 - part);
+  }
+  colour += lampColour(point.xz) * sheen * (0.4 + 1.2 * noise(point.xz * 0.6));
   // Banks of mist lie where there are no streets.
   float banks = smoothstep(0.3, 0.8, clouds(point.xz / 520.0 + 0.01 * time));
   float wild = 1.0 - smoothstep(0.0, 0.12, streetLight(point.xz, 6.0).g);
