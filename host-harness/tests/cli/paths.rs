@@ -142,7 +142,7 @@ fn what_is_missing_is_derived_and_noted() {
     let headings: Vec<f64> = rounded(&trace).iter().map(|pose| pose[4]).collect();
     assert_eq!(headings, [180.0, 180.0, 270.0, 270.0, 270.0]);
     assert_eq!(rounded(&trace)[4], [15.0, -50.0, 2.0, 100.0, 270.0]);
-    assert_eq!(trace.notes().len(), 3, "{:?}", trace.notes());
+    assert_eq!(trace.notes().len(), 4, "{:?}", trace.notes());
 
     let gaps = read("time,x,y,z\n,-900,,0\n10,50,4,0\n,75,,0\n30,150,8,0\n,160,,0");
     let times_and_heights: Vec<_> = rounded(&gaps).iter().map(|pose| (pose[0], pose[2])).collect();

@@ -93,6 +93,13 @@ pub fn film(label: &str, mut route: Route, options: &Options) -> Result<Trace, S
     } else if unaimed > 0 {
         route.notes.push(format!("took the heading of {} from motion", plural(unaimed, "point")));
     }
+    let level = route.points.iter().filter(|p| p.pitch_deg.is_none() && p.planes.is_none()).count();
+    if level > 0 && options.pitch_deg.is_none() {
+        let points = plural(level, "point");
+        route
+            .notes
+            .push(format!("the camera is level at {points} without a pitch; --pitch changes that"));
+    }
 
     let (mut poses, mut cuts) = (Vec::with_capacity(route.points.len()), Vec::new());
     for line in route.points.chunk_by(|_, next| !next.starts_line) {
