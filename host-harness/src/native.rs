@@ -16,8 +16,14 @@ pub struct Native<M = Box<[u8]>> {
     state: Box<State<SLOTS, { blocks_for(SLOTS) }>>,
     kernel: Kernel,
     refusals: Refusals,
-    /// The length of the last batch's bands, which the next one's is likely to be near.
-    bands_hint: usize,
+    longest: Longest,
+}
+
+/// The longest lists that replies have had. Reserving as much spares the next ones from growing.
+#[derive(Clone, Copy, Default)]
+struct Longest {
+    bands: usize,
+    entries: usize,
 }
 
 impl Native {
@@ -43,7 +49,13 @@ impl<M: AsRef<[u8]> + AsMut<[u8]>> Native<M> {
     /// A worker in the caller's memory, with the fastest kernel that this processor has.
     pub fn with_memory(memory: M) -> Self {
         let kernel = Kernel::vector(fearless_simd::Level::new());
-        Self { memory, state: Box::default(), kernel, refusals: Refusals::default(), bands_hint: 0 }
+        Self {
+            memory,
+            state: Box::default(),
+            kernel,
+            refusals: Refusals::default(),
+            longest: Longest::default(),
+        }
     }
 
     /// Lights windows with another kernel.
@@ -68,7 +80,7 @@ impl<M: AsRef<[u8]> + AsMut<[u8]>> Native<M> {
 
     /// Runs one command, and shows `observer` what the cache does.
     pub fn run(&mut self, command: &Command, mut observer: impl Observer) -> Reply {
-        let (mut refusals, bands_hint) = (self.refusals, self.bands_hint);
+        let (mut refusals, mut longest) = (self.refusals, self.longest);
         let worker = self.worker().observed_by(|event: Event| {
             match event {
                 Event::Refused { refusal: Refusal::Full { .. }, .. } => refusals.full += 1,
@@ -77,12 +89,9 @@ impl<M: AsRef<[u8]> + AsMut<[u8]>> Native<M> {
             }
             observer.observe(event);
         });
-        let reply = answer(worker, command, bands_hint)
+        let reply = answer(worker, command, &mut longest)
             .unwrap_or_else(|rejection| Reply::Rejected(rejection.into()));
-        self.refusals = refusals;
-        if let Reply::Done(done) = &reply {
-            self.bands_hint = done.bands.len();
-        }
+        (self.refusals, self.longest) = (refusals, longest);
         reply
     }
 }
@@ -90,7 +99,7 @@ impl<M: AsRef<[u8]> + AsMut<[u8]>> Native<M> {
 fn answer(
     mut worker: Worker<'_, impl Observer>,
     command: &Command,
-    bands_hint: usize,
+    longest: &mut Longest,
 ) -> Result<Reply, Rejection> {
     Ok(match command {
         Command::Init { config, chunks } => Reply::Ready(worker.init(*config, chunks)?),
@@ -102,16 +111,19 @@ fn answer(
         Command::Jobs { frame, view, jobs } => {
             let mut done = Done {
                 results: Vec::with_capacity(4 * jobs.len()),
-                bands: Vec::with_capacity(bands_hint),
+                bands: Vec::with_capacity(longest.bands),
                 ..Done::default()
             };
             let started = Instant::now();
             let totals = worker.jobs(view, jobs, &mut done)?;
-            Reply::Done(done.finish(*frame, totals, started.elapsed().as_nanos() as f64 / 1e3))
+            let micros = started.elapsed().as_nanos() as f64 / 1e3;
+            longest.bands = longest.bands.max(done.bands.len());
+            Reply::Done(done.finish(*frame, totals, micros))
         }
         Command::Inspect => {
-            let mut entries = Vec::new();
+            let mut entries = Vec::with_capacity(longest.entries);
             let telemetry = worker.inspect(|entry| entries.push(entry))?;
+            longest.entries = longest.entries.max(entries.len());
             Reply::Inspected { entries, telemetry }
         }
     })

@@ -46,6 +46,7 @@ impl Bill {
         }
     }
 
+    #[inline]
     pub fn check(&self, entry: &Entry) -> Result<(), Finding> {
         let Entry { id, bytes, detailed, .. } = *entry;
         let Some(Some(price)) = self.prices.get(id as usize) else {
