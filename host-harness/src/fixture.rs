@@ -103,7 +103,7 @@ impl Fixture {
         Some(Self {
             name: "distance",
             description: format!(
-                "a camera goes in to chunk {chunk_id} of {} and out again",
+                "a camera goes in to chunk {chunk_id} and out again ({})",
                 city.label()
             ),
             requested_bytes: ChunkInvoice::of(city, chunk_id).total_bytes(),
