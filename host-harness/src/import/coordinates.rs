@@ -12,12 +12,20 @@ const NAME_THE_SYSTEM: &str = "name their system with --crs, as in --crs EPSG:28
 pub enum Convention {
     /// The contract's x and z, as east and north.
     Table,
-    /// East first, and degrees unless the file says otherwise: GeoJSON, WKT and CSV.
+    /// East first, and degrees unless the file says otherwise: GeoJSON, and named columns.
     Map,
+    /// As that, but only by custom: WKT, and columns called x and y.
+    Unnamed,
     /// The order of the system's definition, and a local plane unless the file says otherwise.
     CityGml,
     /// As CityGML, but writers differ on the order.
     CityJson,
+}
+
+impl Convention {
+    fn is_east_first(self) -> bool {
+        matches!(self, Self::Map | Self::Unnamed)
+    }
 }
 
 /// What a reader learnt of its file, besides the buildings.
@@ -57,7 +65,7 @@ impl Coordinates {
         let name = options.crs.as_deref().or(declared.crs.as_deref());
         let crs = match name {
             Some(name) => Crs::named(name).map_err(|cause| format!("{cause}; {}", Crs::ADVICE))?,
-            None if convention == Convention::Map => Crs::Degrees,
+            None if convention.is_east_first() => Crs::Degrees,
             None => Crs::Local(1.0),
         };
         check_scale(&crs, evidence)?;
@@ -73,7 +81,11 @@ impl Coordinates {
         };
         let note = match name {
             Some(name) => Some(format!("coordinates are {name}, {first} first")),
-            None if convention == Convention::Map => None,
+            None if convention == Convention::Unnamed && options.axis_order.is_none() => Some(
+                "coordinates are taken as longitude, then latitude; see --axis-order and --crs"
+                    .into(),
+            ),
+            None if convention.is_east_first() => None,
             None => Some(
                 "no coordinate system is stated, so they are taken as metres; see --crs".into(),
             ),
@@ -120,7 +132,7 @@ fn order(
     let name = name.unwrap_or_default().to_lowercase();
     // By OGC's rule, these spellings promise the order of the definition.
     let is_formal = name.starts_with("urn:") || name.contains("/def/crs/");
-    let is_open = convention != Convention::Map && !name.contains("crs84");
+    let is_open = !convention.is_east_first() && !name.contains("crs84");
     let [first, second] = evidence.bounds[0];
     match (fits(AxisOrder::EastFirst), fits(AxisOrder::NorthFirst)) {
         (false, true) if is_open => Ok(AxisOrder::NorthFirst),

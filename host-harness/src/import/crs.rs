@@ -39,8 +39,10 @@ impl Crs {
 
     fn defined(definition: &str, code: Option<u16>) -> Result<Self, String> {
         let unusable = |cause| format!("cannot use the system {}: {cause}", quoted(definition));
-        let parse = |text| Proj::from_proj_string(text).map_err(|e| unusable(e.to_string()));
-        let from = parse(definition)?;
+        let parse = |text: &str| Proj::from_proj_string(text).map_err(|e| unusable(e.to_string()));
+        // NAD27 is defined by grids that are not at hand. Its mean shift is good to about 10 m.
+        let gridless = definition.replace("+datum=NAD27", "+ellps=clrk66 +towgs84=-8,160,176");
+        let from = parse(&gridless)?;
         if from.is_geocent() || !from.has_inverse() {
             return Err(unusable("its x and y do not give a place on a map".into()));
         }

@@ -1,7 +1,7 @@
 //! What the caller can say about the files.
 
 use super::crs::Crs;
-use crate::city::Origin;
+use crate::city::{DEFAULT_FLOOR_HEIGHT_M, Origin};
 
 /// How to read a city. The default takes everything from the files.
 ///
@@ -53,6 +53,10 @@ impl Options {
         }
         let crs = self.crs.as_deref().map(Crs::named).transpose();
         crs.map(drop).map_err(|cause| format!("{cause}; {}", Crs::ADVICE))
+    }
+
+    pub(super) fn floor_height_m(&self) -> f64 {
+        self.floor_height_m.unwrap_or(DEFAULT_FLOOR_HEIGHT_M)
     }
 
     /// The first flag given of those that say how to read footprints.

@@ -2,13 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::attributes::Height;
 use super::ring::{self, Point};
 use super::survey::{Draft, Outlines, Survey};
 
 /// Drops repeats, and takes parts into their buildings.
 pub fn count_once(survey: &mut Survey<'_>) {
-    let Survey { drafts, outlines, report, .. } = survey;
+    let Survey { drafts, outlines, report, options, .. } = survey;
     // Tiles overlap at their edges. An id alone is no proof, as each file may count from 1.
     let (mut seen, listed) = (HashSet::new(), drafts.len());
     drafts.retain(|draft| draft.facts.id.is_none_or(|id| seen.insert(id ^ draft.hash)));
@@ -20,10 +19,9 @@ pub fn count_once(survey: &mut Survey<'_>) {
     link_by_place(drafts, outlines, &mut hosts);
     for (index, host) in hosts.iter().enumerate() {
         let Some(host) = host else { continue };
-        let (Draft { facts, height, .. }, host) =
-            (drafts[index].clone(), &mut drafts[*host as usize]);
-        host.facts.absorb(&facts);
-        host.height = Height::of_both(host.height, height);
+        let (part, host) = (drafts[index].facts, &mut drafts[*host as usize]);
+        host.facts.absorb(&part);
+        host.height = host.facts.height(options.floor_height_m()).or(host.height);
         survey.parts += 1;
     }
     let mut hosts = hosts.iter();

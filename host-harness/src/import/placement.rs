@@ -13,7 +13,7 @@ use crate::city::{Grid, Layout, Origin, Site, mean, usage};
 use crate::input::Error;
 
 const DEFAULT_HEIGHT_M: f64 = 10.0;
-/// The median in central Tokyo, to the metre.
+/// About the median in Shibuya.
 const DEFAULT_RADIUS_M: f32 = 8.0;
 pub const OUTSIDE: &str = "outside --half-extent";
 
@@ -144,12 +144,11 @@ fn crop(survey: &mut Survey<'_>, projection: &Projection) -> Result<(), Error> {
     }
     let points =
         survey.drafts.iter().flat_map(|d| survey.outlines.points(d).iter().map(move |p| (d, *p)));
-    let mut far = points.filter(|&(_, point)| projection.distance_m(point) > MAX_REACH_M);
+    let far = points.filter(|&(_, point)| projection.distance_m(point) > MAX_REACH_M);
     // A stray building drags the default origin halfway to it, so blame one away from the rest.
     let typical = corner(survey, &survey.drafts[survey.drafts.len() / 2]);
     let strayness = |(_, point): &(&Draft, Point)| ring::span(&[*point, typical]);
-    let Some((draft, point)) = far.by_ref().max_by(|a, b| strayness(a).total_cmp(&strayness(b)))
-    else {
+    let Some((draft, point)) = far.max_by(|a, b| strayness(a).total_cmp(&strayness(b))) else {
         return Ok(());
     };
     let cause = format!(
@@ -220,7 +219,8 @@ fn account(survey: &Survey<'_>, report: &mut Report) -> Result<(), Error> {
             return Err(survey.error_at(first, cause));
         }
         report.note(format!(
-            "heights that are not {rule}: {count}, from {place} on, as with {example}"
+            "heights that are not {rule}: {count}, from {place} on, as with {example}; see \
+             --height-field and --height-unit"
         ));
     }
     for (&source, &count) in &sources {

@@ -131,7 +131,9 @@ fn syntax(path: &Path, head: &[u8]) -> Result<Syntax, &'static str> {
     let is_sheet = has_extension(path, &["csv", "tsv"]);
     match head.trim_ascii_start() {
         [] if head.len() < 4096 => Err("is empty"),
-        _ if head.contains(&0) => Err("is not text in UTF-8, nor in UTF-16 with a byte-order mark"),
+        _ if head.iter().filter(|&&byte| byte == 0).count() > 8 => {
+            Err("is not text in UTF-8, nor in UTF-16 with a byte-order mark")
+        }
         [b'{' | b'\x1e', ..] => Ok(Syntax::Json),
         [b'[', ..] | [] if !is_sheet => Ok(Syntax::Json),
         [b'<', ..] if !is_sheet => Ok(Syntax::Xml),

@@ -10,7 +10,7 @@ use super::limits;
 use super::ring::{self, Point};
 use super::shape::{ONLY_A_POINT, Shape};
 use super::{Options, Report, hash};
-use crate::city::DEFAULT_FLOOR_HEIGHT_M;
+
 use crate::input::Error;
 
 /// A building or a part, before it has a place in a city.
@@ -129,13 +129,13 @@ impl<'a> Survey<'a> {
         let modelled = elevations
             .filter(|[low, high]| high > low)
             .map(|[low, high]| Height { metres: (high - low) as f32, source: Source::Geometry });
-        let floor_height_m = self.options.floor_height_m.unwrap_or(DEFAULT_FLOOR_HEIGHT_M);
+
         self.drafts.push(Draft {
             points: first_point as u32..points.len() as u32,
             rings: first_ring as u32..ring_lengths.len() as u32,
             place,
             facts,
-            height: facts.height(floor_height_m).or(modelled),
+            height: facts.height(self.options.floor_height_m()).or(modelled),
             ground_m: elevations.filter(|_| modelled.is_some()).map(|[low, _]| low as f32),
             hash: 0,
         });
@@ -199,20 +199,25 @@ impl<'a> Survey<'a> {
         let drafts = &self.drafts[first_draft..];
         let has_outlines = drafts.iter().any(|draft| !draft.rings.is_empty());
         let has_tags = drafts.iter().any(|draft| draft.facts.building_tag == Some(true));
-        let dropped = self.drafts.extract_if(first_draft.., |Draft { facts, rings, .. }| {
-            let is_other = facts.building_tag.map_or(has_tags && facts.has_other_tag, |tag| !tag);
-            let reason = if rings.start == rings.end && has_outlines && facts.radius_m.is_none() {
-                ONLY_A_POINT
-            } else if is_other && !facts.has_part_tag {
-                "tagged as something other than a building"
-            } else if facts.is_underground {
-                "underground"
-            } else {
-                return false;
-            };
-            self.report.skip(reason, 1);
-            true
-        });
+        let is_other = |facts: &Facts| facts.building_tag.is_none() && facts.has_other_tag;
+        let is_whole_map = has_tags && drafts.iter().any(|draft| is_other(&draft.facts));
+        let dropped =
+            self.drafts.extract_if(first_draft.., |Draft { facts, rings, height, .. }| {
+                let is_building = (facts.building_tag)
+                    .unwrap_or(!is_whole_map || (height.is_some() && !is_other(facts)));
+                let reason = if rings.start == rings.end && has_outlines && facts.radius_m.is_none()
+                {
+                    ONLY_A_POINT
+                } else if !is_building && !facts.has_part_tag {
+                    "not tagged as a building"
+                } else if facts.is_underground {
+                    "underground"
+                } else {
+                    return false;
+                };
+                self.report.skip(reason, 1);
+                true
+            });
         dropped.for_each(drop);
     }
 

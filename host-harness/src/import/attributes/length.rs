@@ -33,7 +33,13 @@ impl Unit {
 
 /// Reads `12`, `12,5 m`, `40 ft` or `7'4"`: a number, and its unit if it has one.
 pub fn parse(text: &str) -> Option<(f64, Option<Unit>)> {
-    let (value, rest) = leading_number(text)?;
+    // Japanese keyboards type full-width digits and letters, which lie at a fixed distance from ASCII.
+    let narrow = |c| match c {
+        '！'..='～' => char::from((c as u32 - 0xFEE0) as u8),
+        _ => c,
+    };
+    let text: String = text.chars().map(narrow).collect();
+    let (value, rest) = leading_number(&text)?;
     if let Some(inches) = rest.strip_prefix(['\'', '′', '’']) {
         let inches = match inches.trim_start() {
             "" => 0.0,
@@ -76,6 +82,7 @@ mod tests {
             ("12,5", 12.5, None),
             ("12m", 12.0, Some(Unit::Metres)),
             ("12.5\u{a0}Metres", 12.5, Some(Unit::Metres)),
+            ("１２．５ｍ", 12.5, Some(Unit::Metres)),
             ("1250 cm", 12.5, Some(Unit::Metres)),
             ("40 ft.", 40.0, Some(Unit::Feet)),
             ("40feet", 40.0, Some(Unit::Feet)),

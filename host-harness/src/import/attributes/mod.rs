@@ -19,7 +19,7 @@ const MAX_REMEMBERED_NAMES: usize = 10_000;
 /// What spreadsheets and databases write for nothing.
 const BLANKS: [&str; 9] = ["", "null", "none", "nan", "na", "n/a", "#n/a", "-", "\\n"];
 
-/// Where a height came from, from the least trusted to the most.
+/// Where a height came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Source {
     Geometry,
@@ -33,25 +33,16 @@ pub struct Height {
     pub source: Source,
 }
 
-impl Height {
-    /// The height of a building from those of two of its parts: the better known, then the taller.
-    pub fn of_both(first: Option<Self>, second: Option<Self>) -> Option<Self> {
-        let trust = |height: &Self| match height.source {
-            Source::Geometry => 0,
-            Source::Levels => 1,
-            Source::Field { .. } => 2,
-        };
-        [second, first]
-            .into_iter()
-            .flatten()
-            .max_by(|a, b| trust(a).cmp(&trust(b)).then(a.metres.total_cmp(&b.metres)))
-    }
+fn taller(first: Option<Height>, second: Option<Height>) -> Option<Height> {
+    second.into_iter().chain(first).max_by(|a, b| a.metres.total_cmp(&b.metres))
 }
 
 /// What the attributes of one building or part say.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Facts {
     stated_height: Option<Height>,
+    /// Whether that is only a part's, which may be a porch's.
+    is_height_partial: bool,
     /// With the rank of its field.
     levels: Option<(u8, f32)>,
     /// With the rank of its field.
@@ -70,10 +61,15 @@ pub struct Facts {
 
 impl Facts {
     pub fn height(&self, floor_height_m: f64) -> Option<Height> {
-        self.stated_height.or(self.levels.map(|(_, levels)| Height {
+        let counted = self.levels.map(|(_, levels)| Height {
             metres: (f64::from(levels) * floor_height_m) as f32,
             source: Source::Levels,
-        }))
+        });
+        if self.is_height_partial {
+            taller(self.stated_height, counted)
+        } else {
+            self.stated_height.or(counted)
+        }
     }
 
     pub fn usage(&self) -> Option<u8> {
@@ -83,13 +79,15 @@ impl Facts {
     /// The height of a floor, where both its height and several levels are given.
     pub fn storey_m(&self) -> Option<f32> {
         let (height, (_, levels)) = self.stated_height.zip(self.levels)?;
-        (levels >= 2.0).then(|| height.metres / levels)
+        (levels >= 2.0 && !self.is_height_partial).then(|| height.metres / levels)
     }
 
     /// Takes in one of its parts.
     pub fn absorb(&mut self, part: &Self) {
-        self.stated_height = Height::of_both(self.stated_height, part.stated_height);
-        self.levels = self.levels.into_iter().chain(part.levels).max_by(|a, b| a.1.total_cmp(&b.1));
+        self.is_height_partial |= self.stated_height.is_none();
+        self.stated_height = taller(self.stated_height, part.stated_height);
+        let levels = part.levels.filter(|_| part.stated_height.is_none());
+        self.levels = self.levels.into_iter().chain(levels).max_by(|a, b| a.1.total_cmp(&b.1));
         self.usage = self.usage.or(part.usage);
         self.has_unusable_height |= part.has_unusable_height;
     }

@@ -58,8 +58,12 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn add_vertex(&mut self, vertex: [f64; 3]) -> Result<(), String> {
-        self.document.vertices.push(vertex);
+    pub fn add_vertex(&mut self, vertex: &[Value; 3]) -> Result<(), String> {
+        let [x, y, z] = vertex.each_ref().map(|value| {
+            number(value)
+                .ok_or_else(|| format!("a vertex has {}, which is not a number", excerpt(value)))
+        });
+        self.document.vertices.push([x?, y?, z?]);
         limits::check_vertices(self.document.vertices.len())
     }
 

@@ -38,6 +38,7 @@ const NORTHING: [&str; 5] = ["y", "northing", "north", "point_y", "y_coord"];
 #[derive(Clone, Copy)]
 enum Columns {
     Geometry(usize),
+    Degrees([usize; 2]),
     EastNorth([usize; 2]),
     EastSouth([usize; 2]),
 }
@@ -51,7 +52,7 @@ impl Columns {
         let is_table =
             map.is_none() || (!has_crs && header.find(&["radius", "radius_m"]).is_some());
         (header.find(&GEOMETRY).map(Self::Geometry))
-            .or(pair(&LONGITUDE, &LATITUDE).map(Self::EastNorth))
+            .or(pair(&LONGITUDE, &LATITUDE).map(Self::Degrees))
             .or(table.filter(|_| is_table).map(Self::EastSouth))
             .or(map.map(Self::EastNorth))
             .or(header.find(&PERHAPS_GEOMETRY).map(Self::Geometry))
@@ -63,7 +64,7 @@ impl Columns {
                 return geometry(&row.text(column), crs)
                     .map_err(|cause| row.cell_error(column, cause));
             }
-            Self::EastNorth(columns) => (columns, 1.0),
+            Self::Degrees(columns) | Self::EastNorth(columns) => (columns, 1.0),
             Self::EastSouth(columns) => (columns, -1.0),
         };
         match (row.number(columns[0])?, row.number(columns[1])?) {
@@ -134,6 +135,10 @@ pub fn read(path: &Path, text: impl BufRead, survey: &mut Survey<'_>) -> Result<
         }
         survey.add(row.line(), shape, facts).map_err(|cause| row.error(cause))?;
     }
-    let convention = if is_table { Convention::Table } else { Convention::Map };
+    let convention = match columns {
+        Columns::EastSouth(_) => Convention::Table,
+        Columns::Degrees(_) => Convention::Map,
+        Columns::Geometry(_) | Columns::EastNorth(_) => Convention::Unnamed,
+    };
     survey.finish_file(path, "line", Declared { convention, crs, credit: None })
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::json::{excerpt, member, number, text};
 use crate::import::attributes::{Attributes, Facts};
 use crate::import::hash;
-use crate::import::shape::{Pieces, Shape};
+use crate::import::shape::{ONLY_A_POINT, Pieces, Shape};
 use crate::import::survey::Survey;
 use crate::input::quoted;
 
@@ -24,7 +24,8 @@ pub fn read_feature(feature: &Value, place: u64, survey: &mut Survey<'_>) -> Res
     if let Some(properties) = member(feature, "properties") {
         read_properties(properties, &mut facts, &mut survey.attributes)?;
     }
-    survey.add(place, shape, facts)
+    let is_bare_point = matches!(shape, Shape::Point(_)) && facts.radius_m.is_none();
+    survey.add(place, if is_bare_point { Shape::Missing(ONLY_A_POINT) } else { shape }, facts)
 }
 
 pub fn read_properties(

@@ -186,7 +186,7 @@ impl<'de> Visitor<'de> for Part<'_, '_, '_> {
         loop {
             file.allowance.renew();
             let read = match kind {
-                Kind::Vertices => items.next_element()?.map(|v| file.city_json.add_vertex(v)),
+                Kind::Vertices => items.next_element()?.map(|v| file.city_json.add_vertex(&v)),
                 _ => items.next_element::<Value>()?.map(|feature| file.feature(&feature)),
             };
             let Some(read) = read else { return Ok(()) };

@@ -25,7 +25,8 @@ pub fn parse(text: &str) -> Result<(Shape, Option<&str>), String> {
             return Err(limits::too_deep());
         }
     }
-    let geometry = with_dimension(text).parse().map_err(|cause| format!("is not WKT: {cause}"))?;
+    let text = text.replace('\u{a0}', " ");
+    let geometry = with_dimension(&text).parse().map_err(|cause| format!("is not WKT: {cause}"))?;
     let mut pieces = Pieces::default();
     collect(&geometry, &mut pieces);
     Ok((pieces.into_shape(), srid))

@@ -68,9 +68,10 @@ pub fn walk(path: &Path, text: impl BufRead, handler: &mut impl Handler) -> Resu
                     _ if depth >= ignored_from => {}
                     Event::Text(text) => content.push_str(&text.into_inner()),
                     Event::CData(text) => content.push_str(&text.into_inner()),
-                    Event::GeneralRef(name) => {
-                        content.extend(name.resolve_char_ref().ok().flatten())
-                    }
+                    Event::GeneralRef(name) => match name.resolve_char_ref() {
+                        Ok(Some(character)) => content.push(character),
+                        _ => content.extend(["&", &name.into_inner(), ";"]),
+                    },
                     _ => {}
                 }
                 continue;
