@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::attributes::MAX_HEIGHT_M;
 use super::attributes::usage::NAMES as USAGE_NAMES;
 use super::limits::MAX_REACH_M;
 use super::report::tally;
@@ -210,7 +211,7 @@ fn account(survey: &Survey<'_>, report: &mut Report) -> Result<(), Error> {
     if let (Some(first), Some(example)) = (unusable.next(), &attributes.unusable_height) {
         let (count, place) = (1 + unusable.count(), survey.error_at(first, String::new()));
         let place = place.place().unwrap_or_default();
-        let rule = "a length above 0 and up to 1000 m";
+        let rule = format!("a length above 0 and up to {MAX_HEIGHT_M} m");
         if sources.is_empty() && options.default_height_m.is_none() {
             let cause = format!(
                 "no height is {rule}, as with {example}; see --height-field and --height-unit, or \

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::attributes::{Attributes, Facts, Height, Source};
+use super::attributes::{Attributes, Facts, Height, MAX_HEIGHT_M, Source};
 use super::coordinates::{Convention, Coordinates, Declared, Evidence};
 use super::crs::Crs;
 use super::limits;
@@ -265,6 +265,11 @@ impl<'a> Survey<'a> {
             *ground_m *= unit_m as f32;
             if let Some(Height { metres, source: Source::Geometry }) = &mut draft.height {
                 *metres *= unit_m as f32;
+                if f64::from(*metres) > MAX_HEIGHT_M {
+                    self.attributes
+                        .refuse_height(&mut draft.facts, || format!("a shape {metres} m tall"));
+                    (draft.height, draft.ground_m) = (None, None);
+                }
             }
         }
         Ok(())

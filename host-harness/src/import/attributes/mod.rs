@@ -12,7 +12,7 @@ pub use names::Role;
 use names::{CHOSEN, HEIGHT_ROOF, HEIGHTS, METRIC_HEIGHTS, Meaning};
 
 /// Above any building. Larger values, like zero and negative ones, are how files say "unknown".
-const MAX_HEIGHT_M: f64 = 1_000.0;
+pub const MAX_HEIGHT_M: f64 = 1_000.0;
 const MAX_LEVELS: f64 = 200.0;
 /// Names beyond so many are looked up afresh each time.
 const MAX_REMEMBERED_NAMES: usize = 10_000;
@@ -190,8 +190,7 @@ impl<'a> Attributes<'a> {
         });
         let Some(height) = height.filter(|h| (0.0..=MAX_HEIGHT_M).contains(&h.metres.into()))
         else {
-            self.unusable_height.get_or_insert_with(|| format!("{name} {}", quoted(text)));
-            facts.has_unusable_height = true;
+            self.refuse_height(facts, || format!("{name} {}", quoted(text)));
             return Ok(());
         };
         if let Source::Field { index: HEIGHT_ROOF, is_unit_assumed: true, .. } = height.source {
@@ -218,9 +217,13 @@ impl<'a> Attributes<'a> {
     pub fn finish(&mut self, facts: &mut Facts) {
         let is_zero = |height: &mut Height| height.metres == 0.0 && facts.radius_m.is_none();
         if facts.stated_height.take_if(is_zero).is_some() {
-            self.unusable_height.get_or_insert_with(|| "a height of 0".into());
-            facts.has_unusable_height = true;
+            self.refuse_height(facts, || "a height of 0".into());
         }
+    }
+
+    pub fn refuse_height(&mut self, facts: &mut Facts, describe: impl FnOnce() -> String) {
+        self.unusable_height.get_or_insert_with(describe);
+        facts.has_unusable_height = true;
     }
 
     /// What a report calls a source.

@@ -110,6 +110,8 @@ fn city_json_asks_for_what_it_leaves_open() {
         city_json("local", one(), &vertices()[..7]),
         &["vertex 7, but there are only 7"],
     );
+    let millimetres = corners([0.0; 3], 9000.0, 12_000.0);
+    assert_refused(city_json("local", one(), &millimetres), &["a shape 12000 m tall"]);
     let circle = json!({"a": {"type": "BuildingPart", "parents": ["b"]}, "b": {"type": "BuildingPart", "parents": ["a"]}});
     assert_refused(city_json("local", circle, &[]), &["has no buildings"]);
 }
