@@ -43,7 +43,7 @@ test("the tour clears the roofs of a city of towers", () => {
   const chunks = Array.from({ length: 400 }, (_, id) => {
     const [cx, cz] = [128 * (id % 20), 128 * Math.floor(id / 20)];
     const bounds = { xMin: cx - 64, xMax: cx + 64, zMin: cz - 64, zMax: cz + 64 };
-    return { cx, cz, ...bounds, yMin: 0, yMax: id === 210 ? 400 : (id * 137) % 380 };
+    return { cx, cz, ...bounds, bCount: 1, yMin: 0, yMax: id === 210 ? 400 : (id * 137) % 380 };
   });
   const path = tour({ chunks }, downtown({ chunks }));
   for (let share = 0; share < 1; share += 0.001) {

@@ -147,3 +147,13 @@ test("the picture comes back after the browser takes its context away", async (t
   await settled(page);
   assert.ok(before.equals(await picture(page)));
 });
+
+test("the picture moves with the tour, and has all its pixels once it is paused", async (t) => {
+  const page = await open(t, browser, await serve(), { reducedMotion: "no-preference" });
+  await page.waitForFunction(() => workers[1].sent.some(({ time }) => time > 2));
+  await press(page, "Pause");
+  await settled(page);
+  await page.waitForFunction(() => document.querySelector(".stage canvas").width === 640);
+  assert.ok(Number(await page.getByLabel("Place on the path").inputValue()) > 0);
+  assert.ok((await brightShare(page)) > 0.01);
+});

@@ -20,8 +20,11 @@ const CLEARANCE_M = 25;
  */
 export function downtown({ chunks }) {
   if (chunks.length === 0) return { x: 0, z: 0, groundY: 0, topY: 0, radiusM: 0 };
-  /** @param {(typeof chunks)[number]} chunk */
-  const rise = ({ yMin, yMax }) => yMax - yMin + 1;
+  /**
+   * Where all roofs are level, the count of buildings decides.
+   * @param {(typeof chunks)[number]} chunk
+   */
+  const rise = ({ yMin, yMax, bCount }) => yMax - yMin + (1 + bCount) / 1000;
   const tallest = chunks.reduce((best, chunk) => (rise(chunk) > rise(best) ? chunk : best));
   /** @param {number} reachM */
   const within = (reachM) =>
