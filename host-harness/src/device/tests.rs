@@ -181,9 +181,10 @@ fn hasty(tamper: Tamper) -> Device {
 
 #[test]
 fn silence_noise_and_endless_logs_all_count_as_a_hang() {
-    let silent: Tamper = |response, out| match response {
-        Response::Greeting(_) => FAITHFUL(response, out),
-        _ => {}
+    let silent: Tamper = |response, out| {
+        if let Response::Greeting(_) = response {
+            FAITHFUL(response, out);
+        }
     };
     let noisy: Tamper = |response, out| match response {
         Response::Greeting(_) => FAITHFUL(response, out),

@@ -54,21 +54,23 @@ pub fn ticks() -> u32 {
 
 /// Forbids the arena's megabyte from `arena_bytes` on, rounded up to the MPU's 32 bytes.
 ///
-/// A region is a power of two, aligned, with eight parts that can each be left open. So five nested
-/// regions place the edge, one octal digit each: a region leaves open the parts below the edge,
-/// and the one that holds the edge for the next region to divide.
+/// A region is a power of two, aligned, with eight parts that can each be switched off. One region
+/// forbids the megabyte, and five on top of it allow the arena: one for each octal digit of its length.
 pub fn guard(arena_bytes: u32) {
-    const FINEST_BITS: u32 = 8;
-    const NO_ACCESS: u32 = 1 << 28 | 1;
+    const FORBID: u32 = 1 << 28;
+    const ALLOW_AS_RAM: u32 = 1 << 28 | 0b011 << 24 | 0b001_011 << 16;
     const ENABLED_OVER_DEFAULT_MAP: u32 = 0b101;
     let edge = crate::arena_address() + arena_bytes.next_multiple_of(32);
+    let set_region = |number: u32, size_bits: u32, access: u32, parts: u32| {
+        MPU_REGION.write(number);
+        MPU_BASE.write(edge >> size_bits << size_bits);
+        MPU_ATTRIBUTES.write(access | ((0xFF << parts) & 0xFF) << 8 | (size_bits - 1) << 1 | 1);
+    };
     dsb();
     MPU_CONTROL.write(0);
-    for (region, bits) in (0..).zip((FINEST_BITS..=crate::GUARDED_BYTES.ilog2()).step_by(3)) {
-        let open_parts = (edge >> (bits - 3)) % 8 + u32::from(bits > FINEST_BITS);
-        MPU_REGION.write(region);
-        MPU_BASE.write(edge >> bits << bits);
-        MPU_ATTRIBUTES.write(NO_ACCESS | ((1 << open_parts) - 1) << 8 | (bits - 1) << 1);
+    set_region(0, crate::GUARDED_BYTES.ilog2(), FORBID, 8);
+    for (number, size_bits) in (1..).zip([20, 17, 14, 11, 8]) {
+        set_region(number, size_bits, ALLOW_AS_RAM, (edge >> (size_bits - 3)) % 8);
     }
     MPU_CONTROL.write(ENABLED_OVER_DEFAULT_MAP);
     dsb();
