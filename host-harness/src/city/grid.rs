@@ -97,6 +97,11 @@ impl Layout {
             ((reach_m / chunk_size_m).ceil().max(1.0) * chunk_size_m).max(reach_m)
         });
         super::validate::positive("half extent", half_extent_m)?;
+        if half_extent_m / chunk_size_m > f64::from(i32::MAX) {
+            return Err(InvalidCity(format!(
+                "a chunk size of {chunk_size_m:e} m and a half extent of {half_extent_m:e} m make too many cells"
+            )));
+        }
         Ok(Grid { half_extent_m, chunk_size_m })
     }
 

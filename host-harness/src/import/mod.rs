@@ -21,6 +21,7 @@
 mod attributes;
 mod coordinates;
 pub(crate) mod crs;
+mod defaults;
 mod folder;
 mod formats;
 mod hash;

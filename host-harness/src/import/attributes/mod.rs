@@ -1,5 +1,6 @@
 //! From a building's tags, properties or cells to its height, usage and identity.
 
+mod facts;
 mod length;
 mod names;
 pub mod usage;
@@ -8,6 +9,7 @@ use std::collections::HashMap;
 
 use super::{Options, Unit, hash};
 use crate::input::quoted;
+pub use facts::{Facts, Height, Source};
 pub use names::Role;
 use names::{CHOSEN, HEIGHT_ROOF, HEIGHTS, METRIC_HEIGHTS, Meaning};
 
@@ -18,80 +20,6 @@ const MAX_LEVELS: f64 = 200.0;
 const MAX_REMEMBERED_NAMES: usize = 10_000;
 /// What spreadsheets and databases write for nothing.
 const BLANKS: [&str; 9] = ["", "null", "none", "nan", "na", "n/a", "#n/a", "-", "\\n"];
-
-/// Where a height came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Source {
-    Geometry,
-    Levels,
-    Field { index: u8, unit: Unit, is_unit_assumed: bool },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Height {
-    pub metres: f32,
-    pub source: Source,
-}
-
-fn taller(first: Option<Height>, second: Option<Height>) -> Option<Height> {
-    second.into_iter().chain(first).max_by(|a, b| a.metres.total_cmp(&b.metres))
-}
-
-/// What the attributes of one building or part say.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Facts {
-    stated_height: Option<Height>,
-    /// Whether that is only a part's, which may be a porch's.
-    is_height_partial: bool,
-    /// With the rank of its field.
-    levels: Option<(u8, f32)>,
-    /// With the rank of its field.
-    usage: Option<(u8, u8)>,
-    pub has_unusable_height: bool,
-    pub radius_m: Option<f32>,
-    pub seed: Option<u8>,
-    pub id: Option<u64>,
-    pub parent_id: Option<u64>,
-    /// Whether OpenStreetMap's `building` tag calls it a building, if it has the tag.
-    pub building_tag: Option<bool>,
-    pub has_part_tag: bool,
-    pub has_other_tag: bool,
-    pub is_underground: bool,
-}
-
-impl Facts {
-    pub fn height(&self, floor_height_m: f64) -> Option<Height> {
-        let counted = self.levels.map(|(_, levels)| Height {
-            metres: (f64::from(levels) * floor_height_m) as f32,
-            source: Source::Levels,
-        });
-        if self.is_height_partial {
-            taller(self.stated_height, counted)
-        } else {
-            self.stated_height.or(counted)
-        }
-    }
-
-    pub fn usage(&self) -> Option<u8> {
-        self.usage.map(|(_, class)| class)
-    }
-
-    /// The height of a floor, where both its height and several levels are given.
-    pub fn storey_m(&self) -> Option<f32> {
-        let (height, (_, levels)) = self.stated_height.zip(self.levels)?;
-        (levels >= 2.0 && !self.is_height_partial).then(|| height.metres / levels)
-    }
-
-    /// Takes in one of its parts.
-    pub fn absorb(&mut self, part: &Self) {
-        self.is_height_partial |= self.stated_height.is_none();
-        self.stated_height = taller(self.stated_height, part.stated_height);
-        let levels = part.levels.filter(|_| part.stated_height.is_none());
-        self.levels = self.levels.into_iter().chain(levels).max_by(|a, b| a.1.total_cmp(&b.1));
-        self.usage = self.usage.or(part.usage);
-        self.has_unusable_height |= part.has_unusable_height;
-    }
-}
 
 /// Reads attributes, and remembers what it met.
 pub struct Attributes<'a> {
@@ -125,7 +53,7 @@ impl<'a> Attributes<'a> {
     }
 
     pub fn read(&mut self, facts: &mut Facts, name: &str, text: &str) -> Result<(), String> {
-        let (role, text) = (self.role(name), text.trim());
+        let (role, text) = (self.role(name), text.trim_end_matches('\0').trim());
         let is = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
         if !role.matters() || is(&BLANKS) {
             return Ok(());

@@ -30,6 +30,7 @@ fn a_table_is_taken_as_it_is() {
 fn a_sheet_as_people_save_it_gives_the_same_tables() {
     for file in [
         format!("\u{feff}{}", TABLE.replace('\n', "\r\n")),
+        TABLE.replace("office", "office\0"),
         TABLE.replace(',', ";").replace('.', ","),
         TABLE.replace(',', "\t").to_uppercase(),
         format!("My town,,\n\n{}", TABLE.replace('\n', "\n,,,,,\n")),
@@ -47,6 +48,10 @@ fn the_last_cell_takes_the_remainder_and_the_edge_is_inside() {
         imported.city.chunks().iter().map(|c| (c.centre_x, c.building_count)).collect();
     assert_eq!(chunks, [(-86.0, 1), (42.0, 2)]);
     assert_eq!(counts(&imported), [3, 1, 0]);
+    assert_says(
+        &read_with(file, |o| o.chunk_size_m = Some(1e-30)).unwrap_err(),
+        &["too many cells"],
+    );
 }
 
 #[test]
