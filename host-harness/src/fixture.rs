@@ -111,6 +111,13 @@ impl Fixture {
         })
     }
 
+    /// The chunk that shows [`distance`](Self::distance) best: the dearest that fits, or else the first.
+    pub fn chunk_to_visit(city: &City, capacity: Capacity) -> u32 {
+        let invoices = city.owned_by(0, 1).map(|id| ChunkInvoice::of(city, id));
+        let fitting = invoices.filter(|chunk| chunk.total_bytes() <= capacity.bytes.into());
+        fitting.max_by_key(ChunkInvoice::total_bytes).map_or(0, |chunk| chunk.id)
+    }
+
     /// One chunk of 46 buildings of this height, each 33 m in radius, asks for detail in 256 KiB.
     pub fn height(height_m: f32) -> Self {
         let buildings = row_of_buildings(46, height_m);

@@ -9,11 +9,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::{fmt, fs};
 
-use cellcity_core::{Capacity, DEFAULT_CAPACITY};
+use cellcity_core::Capacity;
 
 use crate::city::City;
 use crate::fixture::Fixture;
-use crate::invoice::ChunkInvoice;
 use crate::record::{Record, WrongCity};
 use crate::trace::Trace;
 use crate::{Error, input};
@@ -88,9 +87,7 @@ impl fmt::Debug for Site {
 
 /// The scripts that the instruments send. The camera visits the dearest chunk that can have its detail.
 fn fixtures(city: &City) -> serde_json::Value {
-    let invoices = city.owned_by(0, 1).map(|id| ChunkInvoice::of(city, id));
-    let fitting = invoices.filter(|chunk| chunk.total_bytes() <= DEFAULT_CAPACITY.into());
-    let visited = fitting.max_by_key(ChunkInvoice::total_bytes).map_or(0, |chunk| chunk.id);
+    let visited = Fixture::chunk_to_visit(city, Capacity::default());
     serde_json::json!({
         "admission": Fixture::admission(),
         "distance": Fixture::distance(city, visited, Capacity::default()),

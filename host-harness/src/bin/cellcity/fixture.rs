@@ -2,7 +2,6 @@
 
 use anyhow::Context;
 use cellcity::fixture::{Fixture, Snapshot};
-use cellcity::invoice::ChunkInvoice;
 use cellcity::worker::{DEFAULT_CAPACITY, Entry};
 use cellcity::{Audited, Native, Transcribed};
 
@@ -103,11 +102,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 fn distance(args: &DistanceArgs) -> anyhow::Result<(Fixture, u32)> {
     let capacity = args.capacity.get()?.unwrap_or_default();
     let city = args.city.load()?;
-    let invoices = city.owned_by(0, 1).map(|id| ChunkInvoice::of(&city, id));
-    let largest_that_fits = invoices
-        .filter(|chunk| chunk.total_bytes() <= capacity.bytes.into())
-        .max_by_key(ChunkInvoice::total_bytes);
-    let id = args.chunk.or(largest_that_fits.map(|chunk| chunk.id)).unwrap_or(0);
+    let id = args.chunk.unwrap_or_else(|| Fixture::chunk_to_visit(&city, capacity));
     let fixture = Fixture::distance(&city, id, capacity).with_context(|| {
         format!(
             "--chunk {id} does not exist: the city has {} chunks, numbered from 0",
