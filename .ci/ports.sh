@@ -58,7 +58,8 @@ for program in example test; do
         "core/ports/c/$program.c" target/ports/libcellcity.a -o "$scratch/$program"
 done
 "$scratch/example" | diff -u <(printf 'bands 99 109 113 116\nls 297, high water 297\n') -
-"$scratch/test"
+# Its largest state is six times this stack, so a copy of that would crash it.
+(ulimit -s 64 && env -i "$scratch/test")
 
 step "an arena of a chosen size"
 CELLCITY_ARENA_BYTES=49152 core/ports/build.sh m4

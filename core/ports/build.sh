@@ -15,7 +15,7 @@ Builds each PORT into target/ports. With none named: m0, m4 and rv32.
 These size the firmware:                            m0    m4, rv32
   CELLCITY_ARENA_BYTES       the static arena       8192  262144
   CELLCITY_CHUNK_SLOTS       chunks that it can own   40  256
-  CELLCITY_TABLE_BUILDINGS   buildings in a table    180  512
+  CELLCITY_TABLE_BUILDINGS   buildings in a table    170  512
 TEXT
 }
 

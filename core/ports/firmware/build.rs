@@ -5,7 +5,7 @@ use std::{env, fs};
 
 const SIZES: [&str; 3] = ["ARENA_BYTES", "CHUNK_SLOTS", "TABLE_BUILDINGS"];
 const BOARDS: [(&str, [u32; 3]); 3] =
-    [("m0", [8 << 10, 40, 180]), ("m4", [256 << 10, 256, 512]), ("rv32", [256 << 10, 256, 512])];
+    [("m0", [8 << 10, 40, 170]), ("m4", [256 << 10, 256, 512]), ("rv32", [256 << 10, 256, 512])];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let chosen = |board: &str| env::var(format!("CARGO_FEATURE_{}", board.to_uppercase())).is_ok();

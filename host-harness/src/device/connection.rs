@@ -53,13 +53,14 @@ impl Connection {
     /// Says `Hello` until the latest one is answered. Whatever else comes is left from an earlier
     /// host, or is noise from a board that is starting.
     pub fn greet(&mut self) -> Result<Greeting, Failure> {
-        let (started, mut token) = (Instant::now(), std::process::id() as u8);
-        while started.elapsed() < self.timeout {
+        let (mut remaining, mut token) = (self.timeout, std::process::id() as u8);
+        while !remaining.is_zero() {
             token = token.wrapping_add(1);
             self.write(&[0])?;
             self.send(&Request::Hello { token, log: self.log.is_some() })?;
-            let asked = Instant::now();
-            while let Some(frame) = self.frame(asked, HELLO_INTERVAL.min(self.timeout))? {
+            let mut patience = HELLO_INTERVAL.min(remaining);
+            remaining -= patience;
+            while let Some(frame) = self.frame(&mut patience)? {
                 let Ok(len) = frame else { continue };
                 match (&self.message[..len], link::decode(&self.message[..len])) {
                     (&[0, version, _, _, ..], _) if version != link::VERSION => {
@@ -89,18 +90,12 @@ impl Connection {
 
     /// The next part of an answer. Log frames go to the decoder, and buy the board no time.
     pub fn receive(&mut self) -> Result<Response<'_>, Failure> {
-        let mut started = Instant::now();
-        let patience = self.timeout.saturating_add(std::mem::take(&mut self.in_flight));
+        let mut patience = self.timeout.saturating_add(std::mem::take(&mut self.in_flight));
         let len = loop {
-            let frame = self.frame(started, patience)?.ok_or(Failure::Hung(self.timeout))?;
+            let frame = self.frame(&mut patience)?.ok_or(Failure::Hung(self.timeout))?;
             let len = frame.map_err(Failure::Received)?;
             match (link::decode(&self.message[..len]), &mut self.log) {
-                (Ok(Response::Log(bytes)), Some(log)) => {
-                    // A pager on the log may block the decoder, which is no fault of the board's.
-                    let writing = Instant::now();
-                    log.write(bytes)?;
-                    started += writing.elapsed();
-                }
+                (Ok(Response::Log(bytes)), Some(log)) => log.write(bytes)?,
                 (Ok(Response::Log(_)), None) => {}
                 _ => break len,
             }
@@ -115,11 +110,14 @@ impl Connection {
     /// The next frame's length in `message`, or `None` if patience runs out.
     fn frame(
         &mut self,
-        started: Instant,
-        patience: Duration,
+        patience: &mut Duration,
     ) -> Result<Option<Result<usize, link::Fault>>, Failure> {
-        while started.elapsed() < patience {
-            let bytes = match self.wire.fill_buf() {
+        while !patience.is_zero() {
+            let started = Instant::now();
+            let filled = self.wire.fill_buf();
+            // A longer wait means that this process was stopped, as by Ctrl-Z: no fault of the board's.
+            *patience = patience.saturating_sub(started.elapsed().min(2 * POLL_INTERVAL));
+            let bytes = match filled {
                 Ok([]) => return Err(self.closed(ErrorKind::UnexpectedEof.into())),
                 Ok(bytes) => bytes,
                 Err(error) if is_pause(&error) => continue,

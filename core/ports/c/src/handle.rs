@@ -66,10 +66,11 @@ impl<const CHUNKS: usize, const BLOCKS: usize> Storage<CHUNKS, BLOCKS> {
         const { assert!(size_of::<Self>() + align_of::<Self>() <= state_bytes(CHUNKS)) };
         let padding = bytes.addr().wrapping_neg() % align_of::<Self>();
         // SAFETY: the assertion leaves room for the padding, and each field is written before it is used.
+        // A new `State` is all zeroes; writing `State::new()` would build it on the stack first.
         unsafe {
             let storage = bytes.add(padding).cast::<Self>();
             let (state, worker) = (&raw mut (*storage).state, &raw mut (*storage).worker);
-            state.write(State::new());
+            state.write_bytes(0, 1);
             let core = cellcity_core::Worker::new(memory, &mut *state);
             worker.write(Worker { core, last_rejection: Rejection::default() });
             worker

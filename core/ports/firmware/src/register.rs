@@ -24,9 +24,10 @@ impl<T> Register<T> {
 /// Declares the registers that a board's manual gives.
 macro_rules! registers {
     ($width:ty: $($name:ident = $address:literal,)*) => {
-        // SAFETY: the addresses are the manual's, and none of these peripherals does DMA.
-        $(const $name: $crate::register::Register<$width> =
-            unsafe { $crate::register::Register::at($address) };)*
+        $(const $name: $crate::register::Register<$width> = {
+            // SAFETY: the address is the manual's, and none of these peripherals does DMA.
+            unsafe { $crate::register::Register::at($address) }
+        };)*
     };
 }
 pub(crate) use registers;
