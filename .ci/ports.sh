@@ -52,14 +52,18 @@ core/ports/no-panic.sh
 step "the C library"
 (cd core/ports && cargo run --quiet --locked -p cellcity-header | diff -u c/cellcity.h -)
 CELLCITY_C_TARGET=thumbv7em-none-eabihf core/ports/build.sh c
+# A state of up to 400 KB must be built in place, never on a board's stack.
+"$(rustc --print target-libdir)/../bin/rust-lld" -flavor gnu --fatal-warnings --gc-sections \
+    -e cellcity_create target/ports/libcellcity.a -o "$scratch/create"
+stack=$(llvm-objdump -d --no-show-raw-insn "$scratch/create" | awk -f core/ports/probe/stack.awk)
+((stack <= 256)) || { echo "error: cellcity_create takes $stack bytes of stack" >&2; exit 1; }
 core/ports/build.sh c
 for program in example test; do
     cc -std=c99 -Wall -Wextra -Wpedantic -Werror -Itarget/ports \
         "core/ports/c/$program.c" target/ports/libcellcity.a -o "$scratch/$program"
 done
 "$scratch/example" | diff -u <(printf 'bands 99 109 113 116\nls 297, high water 297\n') -
-# Its largest state is six times this stack, so a copy of that would crash it.
-(ulimit -s 64 && env -i "$scratch/test")
+"$scratch/test"
 
 step "an arena of a chosen size"
 CELLCITY_ARENA_BYTES=49152 core/ports/build.sh m4
