@@ -3,7 +3,8 @@
 #
 #   bash .ci/proof.sh                      the large exhaustive searches, planted faults, the example,
 #                                          a short verify, and the fuzz targets on their seeds
-#   bash .ci/proof.sh mutants [FLAGS...]   cargo-mutants on arena and core; FLAGS such as --re go to it
+#   bash .ci/proof.sh mutants [FLAGS...]   cargo-mutants on arena and core; FLAGS such as --re go to it.
+#                                          With RESUME=1 it skips the mutants that the last run caught
 #   bash .ci/proof.sh fuzz [SECONDS [TARGET...]]   each fuzz target for that long (60)
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -49,15 +50,18 @@ mutants() {
             -- -- -Zunstable-options --fail-fast --test-threads=1 "$2"
     }
     survivors_may_remain() { [ $? = 2 ]; }
-    local core=(-p cellcity-core)
+    # Unlike --test-package, this reaches the run on the unmutated tree too.
+    local core=(-p cellcity-core) with_model=(-C --package=cellcity-tests)
 
     PROPTEST_CASES=32 round 2 "" -p cellcity-arena -C --tests || survivors_may_remain
     round 3 link "${core[@]}" -f 'core/src/link/**' --features link -C --lib || survivors_may_remain
-    round 2 "" "${core[@]}" -f 'core/src/{capacity,price,rejection}.rs' -C --test=api || survivors_may_remain
+    round 2 "" "${core[@]}" -f 'core/src/{capacity,chunk,price,rejection}.rs' -C --test=api || survivors_may_remain
     round 20 lighting "${core[@]}" -f 'core/src/lighting/**' --features simd -C --lib || survivors_may_remain
-    round 5 agreement "${core[@]}" -e 'core/src/{lighting,link}/**' --test-package cellcity-tests -C --test=worker ||
+    round 8 agreement "${core[@]}" -e 'core/src/{lighting,link}/**' "${with_model[@]}" -C --test=worker ||
         survivors_may_remain
-    round 60 "" -p cellcity-arena "${core[@]}" --test-package cellcity-arena,cellcity-core,cellcity-tests -C --tests
+    round 20 invariants "${core[@]}" -e 'core/src/{lighting,link}/**' "${with_model[@]}" -C --test=worker ||
+        survivors_may_remain
+    round 60 "" -p cellcity-arena "${core[@]}" "${with_model[@]}" -C --tests
 }
 
 # The fuzz crate is outside the workspace. It borrows the lock file, so that it tests the same versions.

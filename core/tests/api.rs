@@ -2,8 +2,8 @@
 
 use cellcity_core::price::Facade;
 use cellcity_core::{
-    Capacity, Chunk, Code, Config, DEFAULT_CAPACITY, Field, JobResult, PRESETS, Rejection, Sink,
-    State, View, Worker, blocks_for,
+    Capacity, Chunk, Code, Config, DEFAULT_CAPACITY, Field, InitStream, JobResult, MAX_CHUNK_SLOTS,
+    PRESETS, Rejection, Sink, State, View, Worker, blocks_for,
 };
 
 const VIEW: View = View { time_s: 0.0, planes: View::OPEN_PLANES, camera_x: 0.0, camera_z: 0.0 };
@@ -109,4 +109,20 @@ fn a_facade_is_priced_by_its_windows() {
     let facade = Facade::new(31.0, 3.0, 3.1);
     assert_eq!((facade.floors(), facade.columns(), facade.windows()), (10, 7, 70));
     assert_eq!(facade.detail_bytes(), 82);
+}
+
+#[test]
+fn the_most_chunk_slots_just_fill_the_largest_directory() {
+    assert_eq!((MAX_CHUNK_SLOTS, blocks_for(MAX_CHUNK_SLOTS)), (32_767, 65_535));
+}
+
+#[test]
+fn staging_need_not_be_a_whole_number_of_records() {
+    let mut staging = [0; 2 * 45 + 10];
+    let mut stream = InitStream::new(config(), &mut staging);
+    [chunk(); 3].iter().for_each(|chunk| stream.push(chunk));
+    with_worker(|worker| {
+        assert_eq!(worker.init_from(&stream).unwrap().metadata_bytes, 90);
+        assert!(worker.table(2, &[1.0f32; 4], &[0; 4]).unwrap().admitted);
+    });
 }
