@@ -1,9 +1,9 @@
 //! Evidence from the bytes themselves, apart from any counter.
 
-use cellcity::city::Building;
+use cellcity::city::{Building, City};
 use cellcity::kit::{Checked, Comparison, Scenarios};
 use cellcity::protocol::{Command, Reply};
-use cellcity::worker::{Chunk, Config, Kernel, Part, View};
+use cellcity::worker::{Capacity, Chunk, Config, Kernel, Part, View};
 use cellcity::{Driver, Native, Painted};
 
 use crate::for_scenarios;
@@ -104,4 +104,27 @@ fn altering_a_stored_window_byte_changes_its_band() {
         }
         assert!(shown > WINDOWS * 3 / 4, "only {shown} alterations lasted");
     }
+}
+
+/// Over ten ticks the scalar kernel relights the few windows that drew lots, and the vector one all.
+#[test]
+fn the_kernel_that_was_chosen_is_the_one_that_runs() {
+    let city = City::synthetic();
+    let chunk = city.chunks()[0];
+    let (camera_x, camera_z) = (chunk.centre_x.into(), chunk.centre_z.into());
+    let batch = |time_s| Command::Jobs {
+        frame: 0,
+        view: View { time_s, planes: View::OPEN_PLANES, camera_x, camera_z },
+        jobs: vec![0],
+    };
+    let damage_lasts = |mut native: Native| {
+        native.run(&city.init(0, 6, Capacity::default()), ());
+        native.run(&city.table(0), ());
+        let end = native.run(&batch(0.0), ()).telemetry().unwrap().ls as usize;
+        native.memory_mut()[end - 4..end].fill(1);
+        native.run(&batch(1.0), ());
+        native.memory()[end - 4..end].contains(&1)
+    };
+    assert!(damage_lasts(Native::new(256 * 1024).with_kernel(Kernel::SCALAR)));
+    assert!(!damage_lasts(Native::new(256 * 1024)));
 }
