@@ -1,4 +1,6 @@
 //! One window at a time: the kernel of every board.
+//!
+//! `fill` and `bands` stay out of line, where a board has registers enough for their loops.
 
 use super::dimensions::Quarter;
 use super::{Building, Dimensions, Lanes, Tick};
@@ -18,21 +20,20 @@ impl Lanes for Scalar {
         now
     }
 
-    #[inline]
+    #[inline(never)]
     fn fill(&now: &Tick, building: Building, onward: &mut [u8], windows: usize) {
         for (number, window) in onward.iter_mut().take(windows).enumerate() {
             *window = building.window(number, now);
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn bands(self, dimensions: Dimensions, onward: &[u8]) -> [u8; 4] {
         let mut bands = [0; 4];
         for (band, mean) in (0..).zip(&mut bands) {
             let Quarter { start, len } = dimensions.quarter(band);
             let windows = onward.get(start..start + len).unwrap_or_default();
-            let sum = windows.iter().fold(0u32, |sum, &window| sum.wrapping_add(window.into()));
-            *mean = sum.checked_div(windows.len() as u32).unwrap_or(0) as u8;
+            *mean = sum(windows).checked_div(windows.len() as u32).unwrap_or(0) as u8;
         }
         bands
     }
@@ -56,4 +57,14 @@ impl Lanes for Scalar {
             sink.bands(&[Building::of(tenant).expected_brightness(); 4]);
         }
     }
+}
+
+/// Four at a time, since a build for size unrolls nothing.
+#[inline]
+fn sum(windows: &[u8]) -> u32 {
+    let (fours, rest) = windows.as_chunks();
+    let of_four =
+        |&[a, b, c, d]: &[u8; 4]| u32::from(a) + u32::from(b) + u32::from(c) + u32::from(d);
+    let of_rest = rest.iter().fold(0u32, |sum, &window| sum.wrapping_add(window.into()));
+    fours.iter().map(of_four).fold(of_rest, u32::wrapping_add)
 }
