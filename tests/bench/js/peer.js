@@ -1,12 +1,12 @@
-// The benchmark's Node side. It answers each line of JSON with one: the nanoseconds that the work
-// took and a checksum of its bands, which is taken outside the timing.
+// The benchmark's Node side. It answers each line of JSON with one: the nanoseconds that each pass
+// or batch took and a checksum of the bands, which is taken outside the timing.
 
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { WasmWorker } from "../../../host-harness/web/worker/binding.js";
 import { Chunk } from "./baseline.js";
 
-/** @typedef {{ nanoseconds: number, checksum: number }} Timing */
+/** @typedef {{ laps: number[], checksum: number }} Timing */
 /** @typedef {{ tick: number, detailed: number[], analytic: number[] }} Pass */
 
 const MODULE = new URL("../../../host-harness/web/worker/cellcity.wasm", import.meta.url);
@@ -49,11 +49,12 @@ function light({ tick, detailed, analytic }) {
  * @returns {Timing}
  */
 function baseline(passes) {
-  const timing = { nanoseconds: 0, checksum: 0 };
+  /** @type {Timing} */
+  const timing = { laps: [], checksum: 0 };
   for (const pass of passes) {
     const started = performance.now();
     const written = light(pass);
-    timing.nanoseconds += (performance.now() - started) * 1e6;
+    timing.laps.push((performance.now() - started) * 1e6);
     timing.checksum = fold(timing.checksum, bands.subarray(0, written));
   }
   return timing;
@@ -64,14 +65,15 @@ function baseline(passes) {
  * @returns {Promise<Timing>}
  */
 async function wasm(commandsByWorker) {
-  const timing = { nanoseconds: 0, checksum: 0 };
+  /** @type {Timing} */
+  const timing = { laps: [], checksum: 0 };
   for (const [id, commands] of commandsByWorker.entries()) {
     workers[id] ??= await WasmWorker.load(readFileSync(MODULE));
     for (const command of commands) {
       const reply = workers[id].send(command);
       if (reply.type === "rejected") throw new Error(reply.message);
       if (reply.type !== "done") continue;
-      timing.nanoseconds += reply.us * 1e3;
+      timing.laps.push(reply.us * 1e3);
       timing.checksum = fold(timing.checksum, new Uint8Array(reply.bands));
     }
   }

@@ -28,7 +28,7 @@ pub fn run(Subject { city, .. }: &Subject) -> Result<()> {
     node.wasm(&loading)?;
 
     let mut bytes = vec![0u8; windows as usize];
-    let [javascript, vector, scalar, wasm, floor] = best_of(60, |round| {
+    let [javascript, vector, scalar, wasm, floor] = best_of(1000, |round| {
         let time_s = f64::from(round * SECONDS_APART) + 0.55;
         let view = View { time_s, planes: View::OPEN_PLANES, camera_x: 0.0, camera_z: 0.0 };
         let batch = |id| {
@@ -50,10 +50,10 @@ pub fn run(Subject { city, .. }: &Subject) -> Result<()> {
         );
         let floor = nanoseconds(|| Ok(fill_and_sum(&mut bytes, round as u8)))?;
         Ok([
-            javascript.nanoseconds,
-            ours[0].nanoseconds,
-            ours[1].nanoseconds,
-            ours[2].nanoseconds,
+            javascript.nanoseconds(),
+            ours[0].nanoseconds(),
+            ours[1].nanoseconds(),
+            ours[2].nanoseconds(),
             floor,
         ])
     })?;
@@ -100,7 +100,7 @@ fn native(workers: &mut [Native], commands_by_worker: &[Vec<Command>]) -> Result
                     done.analytic == 0 && done.telemetry.evict == 0,
                     "the city does not fit six workers of 256 KiB"
                 );
-                timing.nanoseconds += done.us * 1e3;
+                timing.laps.push(done.us * 1e3);
                 timing.fold(&done.bands);
             }
         }

@@ -9,13 +9,18 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 /// How long some lighting took, and what it gave.
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Timing {
-    pub nanoseconds: f64,
+    /// The nanoseconds of each pass or batch.
+    pub laps: Vec<f64>,
     pub checksum: u32,
 }
 
 impl Timing {
+    pub fn nanoseconds(&self) -> f64 {
+        self.laps.iter().sum()
+    }
+
     /// FNV-1a, as in `peer.js`.
     pub fn fold(&mut self, bands: &[u8]) {
         self.checksum = bands

@@ -9,13 +9,21 @@ pub fn best_of<const N: usize>(
     rounds: u32,
     mut round: impl FnMut(u32) -> Result<[f64; N]>,
 ) -> Result<[f64; N]> {
-    let mut best = [f64::INFINITY; N];
-    for number in 0..rounds {
-        for (best, nanoseconds) in best.iter_mut().zip(round(number)?) {
-            *best = best.min(nanoseconds);
+    sum_of_best_laps(rounds, |number| Ok(round(number)?.map(|nanoseconds| vec![nanoseconds])))
+}
+
+/// [`best_of`] for work too long to pass undisturbed. Each lap must do the same work in every round.
+pub fn sum_of_best_laps<const N: usize>(
+    rounds: u32,
+    mut round: impl FnMut(u32) -> Result<[Vec<f64>; N]>,
+) -> Result<[f64; N]> {
+    let mut best = round(0)?;
+    for number in 1..rounds {
+        for (best, laps) in best.iter_mut().zip(round(number)?) {
+            best.iter_mut().zip(laps).for_each(|(best, lap)| *best = best.min(lap));
         }
     }
-    Ok(best)
+    Ok(best.map(|laps| laps.iter().sum()))
 }
 
 pub fn nanoseconds<T>(work: impl FnOnce() -> Result<T>) -> Result<f64> {

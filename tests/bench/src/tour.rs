@@ -9,7 +9,7 @@ use cellcity::protocol::{Command, Done, Reply};
 use cellcity::worker::{ANALYTIC_FROM_M, DEFAULT_CAPACITY, View};
 
 use crate::node::{Node, Pass, Timing};
-use crate::timing::best_of;
+use crate::timing::sum_of_best_laps;
 use crate::{Subject, shares};
 
 const FRAMES_PER_SECOND: f64 = 60.0;
@@ -22,11 +22,11 @@ pub fn run(Subject { city, trace, .. }: &Subject) -> Result<()> {
     let (passes, expected) = passes(city, &views)?;
     let mut node = Node::start(city)?;
 
-    let [javascript, whole, culling] = best_of(7, |_| {
+    let [javascript, whole, culling] = sum_of_best_laps(40, |_| {
         let javascript = node.baseline(&passes)?;
         ensure!(javascript.checksum == expected.checksum, "the bands differ");
         Ok([
-            javascript.nanoseconds,
+            javascript.laps,
             play(city, &views, |_, _| Ok(()))?,
             play(city, &from_afar, |_, _| Ok(()))?,
         ])
@@ -48,12 +48,12 @@ pub fn run(Subject { city, trace, .. }: &Subject) -> Result<()> {
     Ok(())
 }
 
-/// The workers' time for all frames.
+/// The workers' time for the frames of each tick.
 fn play(
     city: &City,
     views: &[View],
     mut visit: impl FnMut(&View, Done) -> Result<()>,
-) -> Result<f64> {
+) -> Result<Vec<f64>> {
     let mut workers = Vec::new();
     for share in shares(DEFAULT_CAPACITY) {
         let mut worker = Native::new(DEFAULT_CAPACITY);
@@ -64,7 +64,7 @@ fn play(
         }
         workers.push((worker, owned));
     }
-    let mut nanoseconds = 0.0;
+    let mut laps: BTreeMap<u64, f64> = BTreeMap::new();
     for (frame, view) in (0..).zip(views) {
         for (worker, owned) in &mut workers {
             let Reply::Done(done) =
@@ -72,11 +72,15 @@ fn play(
             else {
                 bail!("frame {frame} was rejected");
             };
-            nanoseconds += done.us * 1e3;
+            *laps.entry(tick(view)).or_default() += done.us * 1e3;
             visit(view, done)?;
         }
     }
-    Ok(nanoseconds)
+    Ok(laps.into_values().collect())
+}
+
+fn tick(view: &View) -> u64 {
+    (view.time_s * 10.0) as u64
 }
 
 /// For each tick, the chunks that the workers lit in any of its frames, and the checksum of their bands.
@@ -90,11 +94,8 @@ fn passes(city: &City, views: &[View]) -> Result<(Vec<Pass>, Timing)> {
         for &[id, _, distance_m, offset] in done.jobs().iter().filter(|job| job[3] >= 0) {
             let bands = &done.bands[offset as usize..][..4 * city.buildings_of(id as u32).len()];
             let key = (f64::from(distance_m) >= ANALYTIC_FROM_M, id as u32);
-            let first = lit
-                .entry((view.time_s * 10.0) as u64)
-                .or_default()
-                .entry(key)
-                .or_insert_with(|| bands.to_vec());
+            let first =
+                lit.entry(tick(view)).or_default().entry(key).or_insert_with(|| bands.to_vec());
             ensure!(first == bands, "chunk {id} changed within a tick");
         }
         Ok(())
