@@ -17,16 +17,23 @@ fn facade(floors: u8, columns: u8) -> Facade {
     Facade::new(floors.into(), f32::from(columns) / 2.2, 1.0)
 }
 
+/// AVX2 is named, because a processor with AVX-512 would otherwise never test it.
 fn kernels() -> Vec<Kernel> {
-    vec![
-        Kernel::SCALAR,
-        #[cfg(feature = "simd")]
-        Kernel::vector(fearless_simd::Level::baseline()),
-        #[cfg(feature = "simd")]
-        Kernel::vector(
-            fearless_simd::Level::try_detect().unwrap_or(fearless_simd::Level::baseline()),
-        ),
-    ]
+    #[cfg(feature = "simd")]
+    let vector = {
+        use fearless_simd::Level;
+        let best = Level::try_detect().unwrap_or(Level::baseline());
+        let levels = [
+            Some(Level::baseline()),
+            #[cfg(target_arch = "x86_64")]
+            best.as_avx2().map(Level::Avx2),
+            Some(best),
+        ];
+        levels.into_iter().flatten().map(Kernel::vector)
+    };
+    #[cfg(not(feature = "simd"))]
+    let vector = [];
+    [Kernel::SCALAR].into_iter().chain(vector).collect()
 }
 
 /// A chunk's detail, which remembers the tick that it shows.
