@@ -64,6 +64,18 @@ for (const [file, message] of [
   });
 }
 
+test("a worker that cannot load says so before its first command", async (t) => {
+  const page = await openExport(t, "worker/cellcity.wasm", (bytes) => bytes.subarray(0, 1000));
+  await page.evaluate(() => {
+    new Worker("worker/worker.js").onerror = (event) => {
+      event.preventDefault();
+      globalThis.failure = event.message;
+    };
+  });
+  const failure = await page.waitForFunction(() => globalThis.failure);
+  assert.match(await failure.jsonValue(), /WebAssembly/);
+});
+
 test("an old record opens with a notice, and a run that disagrees stays in view", async (t) => {
   const oldLabel = "0123456789abcdef".repeat(4);
   let evictions;

@@ -19,4 +19,5 @@ async function answer({ data }) {
 }
 
 // A rejected promise would never reach the page, but a reported error fires `Worker.onerror`.
+loading.catch(reportError);
 self.addEventListener("message", (event) => answer(event).catch(reportError));
