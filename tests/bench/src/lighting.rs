@@ -9,7 +9,7 @@ use cellcity::invoice::ChunkInvoice;
 use cellcity::protocol::{Command, Reply};
 use cellcity::worker::{Capacity, Chunk, DEFAULT_CAPACITY, Kernel, View};
 
-use crate::node::{Node, Pass, Timing};
+use crate::node::{Node, Pass, Timing, tick};
 use crate::timing::{best_of, nanoseconds};
 use crate::{Subject, WORKERS};
 
@@ -37,11 +37,8 @@ pub fn run(Subject { city, .. }: &Subject) -> Result<()> {
         let batches: Vec<_> = (0..WORKERS).map(batch).collect();
         let detailed = (0..WORKERS).flat_map(|id| city.owned_by(id, WORKERS)).collect();
 
-        let javascript = node.baseline(&[Pass {
-            tick: (time_s * 10.0) as u64,
-            detailed,
-            analytic: Vec::new(),
-        }])?;
+        let javascript =
+            node.baseline(&[Pass { tick: tick(&view), detailed, analytic: Vec::new() }])?;
         let ours =
             [native(&mut vector, &batches)?, native(&mut scalar, &batches)?, node.wasm(&batches)?];
         ensure!(

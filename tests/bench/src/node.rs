@@ -5,6 +5,7 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, Result};
 use cellcity::city::City;
+use cellcity::worker::View;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -35,6 +36,10 @@ pub struct Pass {
     pub tick: u64,
     pub detailed: Vec<u32>,
     pub analytic: Vec<u32>,
+}
+
+pub fn tick(view: &View) -> u64 {
+    (view.time_s * 10.0) as u64
 }
 
 pub struct Node {

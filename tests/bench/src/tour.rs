@@ -8,7 +8,7 @@ use cellcity::city::City;
 use cellcity::protocol::{Command, Done, Reply};
 use cellcity::worker::{ANALYTIC_FROM_M, DEFAULT_CAPACITY, View};
 
-use crate::node::{Node, Pass, Timing};
+use crate::node::{Node, Pass, Timing, tick};
 use crate::timing::sum_of_best_laps;
 use crate::{Subject, shares};
 
@@ -77,10 +77,6 @@ fn play(
         }
     }
     Ok(laps.into_values().collect())
-}
-
-fn tick(view: &View) -> u64 {
-    (view.time_s * 10.0) as u64
 }
 
 /// For each tick, the chunks that the workers lit in any of its frames, and the checksum of their bands.
