@@ -7,9 +7,9 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-LABEL=host-harness/src/record/source-label.txt
-MODULE=host-harness/web/worker/cellcity.wasm
-RECORD=host-harness/web/record.json
+LABEL=host-harness/city/src/record/source-label.txt
+MODULE=host-harness/city/web/worker/cellcity.wasm
+RECORD=host-harness/city/web/record.json
 PORT=core/ports/wasm
 CROSS_ENV=${XDG_CACHE_HOME:-$HOME/.cache}/cellcity/env.sh
 

@@ -2,7 +2,7 @@
 # Prints the worker's source label: the SHA-256 of the `sha256sum` listing of every .rs file under
 # arena/src and core/src, in byte order of their paths. docs/formats.md says what it is for.
 #
-#   bash .ci/label.sh > host-harness/src/record/source-label.txt
+#   bash .ci/label.sh > host-harness/city/src/record/source-label.txt
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

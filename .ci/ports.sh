@@ -54,14 +54,19 @@ check_lint() (
     cargo fmt --check
     rustfmt --check --edition 2024 starter/src/main.rs
     lint() { cargo clippy --quiet --locked "$@" -- -D warnings; }
-    trial=(-p cellcity-cache-trial)
-    lint -p cellcity-firmware "${trial[@]}" --target thumbv6m-none-eabi --features m0,faults
+    lint -p cellcity-firmware --target thumbv6m-none-eabi --features m0,faults
     lint -p cellcity-firmware -p cellcity-c --target $M4 --features m4,faults
-    lint -p cellcity-firmware "${trial[@]}" --target riscv32imc-unknown-none-elf --features rv32,faults
+    lint -p cellcity-firmware --target riscv32imc-unknown-none-elf --features rv32,faults
     lint -p cellcity-probe --target $M4 --all-features
-    lint -p cellcity-big-endian "${trial[@]}" --target powerpc64-unknown-linux-musl
+    lint -p cellcity-big-endian --target powerpc64-unknown-linux-musl
     lint -p cellcity-header -p cellcity-dependent --all-targets
-    lint "${trial[@]}" --bin trial
+
+    cd "$root/arena/trials"
+    cargo fmt --check
+    for target in thumbv6m-none-eabi riscv32imc-unknown-none-elf powerpc64-unknown-linux-musl; do
+        lint --target $target
+    done
+    lint --bin trial
 )
 
 check_no_panic() { core/ports/no-panic.sh; }
@@ -75,7 +80,7 @@ check_c_library() {
 # The C that `cellcity size` prints must compile, and count what `size` counted.
 check_declaration() {
     core/ports/build.sh c
-    awk -v count=5000 -f core/ports/cache/synthetic-log.awk >"$scratch/requests"
+    awk -v count=5000 -f arena/trials/synthetic-log.awk >"$scratch/requests"
     local flags promised counted
     for flags in "--policy sieve --slack 1000" "--policy fifo --slack 0 --max-move 500" "--policy lru --exact"; do
         # shellcheck disable=SC2086
@@ -116,7 +121,7 @@ check_cache() { # FLAG...
     local log=()
     ! has_data "the glyph log on each processor; synthetic requests stand in" ||
         log=(--log "$CELLCITY_DATA/logs/glyphs.csv")
-    core/ports/cache.sh "${log[@]}" "$@"
+    arena/trials/run.sh "${log[@]}" "$@"
 }
 
 # As docs/porting.md says to use it: copied out of the checkout.

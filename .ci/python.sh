@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Checks the format, lints and types of the Python that writes the tables of coordinate systems.
 set -euo pipefail
-cd "$(dirname "$0")/../host-harness/tools"
+cd "$(dirname "$0")/../host-harness/city/tools"
 
 venv=${XDG_CACHE_HOME:-$HOME/.cache}/cellcity/python
 [ -x "$venv/bin/pip" ] || python3 -m venv "$venv"

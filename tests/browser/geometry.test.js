@@ -2,10 +2,10 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { frustum } from "../../host-harness/web/observatory/camera.js";
-import { slide } from "../../host-harness/web/observatory/collision.js";
-import { recordedPath } from "../../host-harness/web/observatory/recorded-path.js";
-import { downtown, tour } from "../../host-harness/web/observatory/tour.js";
+import { frustum } from "../../host-harness/city/web/observatory/camera.js";
+import { slide } from "../../host-harness/city/web/observatory/collision.js";
+import { recordedPath } from "../../host-harness/city/web/observatory/recorded-path.js";
+import { downtown, tour } from "../../host-harness/city/web/observatory/tour.js";
 
 const ringOf = (text) => text.split(" ").map((point) => point.split(",").map(Number));
 

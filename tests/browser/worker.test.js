@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { WasmWorker } from "../../host-harness/web/worker/binding.js";
+import { WasmWorker } from "../../host-harness/city/web/worker/binding.js";
 import { launch, open } from "./support/browser.js";
 import { cellcity, cities, jsonLines, scratch, serve } from "./support/command.js";
 import { assertConforms, vectors } from "./support/conformance.js";

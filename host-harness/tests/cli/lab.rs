@@ -88,7 +88,7 @@ fn assert_exported(source: &Path, exported: &Path) {
 fn an_export_has_the_whole_page_and_the_shipped_record_and_loses_nothing() {
     let folder = TempDir::new().unwrap();
     let (web, site) =
-        (Path::new(env!("CARGO_MANIFEST_DIR")).join("web"), folder.path().join("site"));
+        (Path::new(env!("CARGO_MANIFEST_DIR")).join("city/web"), folder.path().join("site"));
     stdout(&mut in_folder(&folder, "lab --export site"));
     assert_exported(&web, &site);
     let date = |path| read_json(path)["date"].take();

@@ -133,7 +133,7 @@ fn real_data_shibuya_is_recorded_and_checked() {
     let path = folder.path().join("shibuya.json");
     stdout(on_shibuya(&mut cellcity(&["record", "-o", path.to_str().unwrap()])));
     let record = read(&path);
-    let input = cellcity::input::sha256_of_file(&crate::real_data("cities/shibuya.geojson"));
+    let input = cellcity_files::sha256_of_file(&crate::real_data("cities/shibuya.geojson"));
     assert_eq!(record["city"]["inputSha256"], input.unwrap());
     assert_eq!(record["city"]["buildings"], 7704);
     assert_eq!(record["workers"][4]["upperBound"], 251_381);

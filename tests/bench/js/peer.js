@@ -3,13 +3,13 @@
 
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
-import { WasmWorker } from "../../../host-harness/web/worker/binding.js";
+import { WasmWorker } from "../../../host-harness/city/web/worker/binding.js";
 import { Chunk } from "./baseline.js";
 
 /** @typedef {{ laps: number[], checksum: number }} Timing */
 /** @typedef {{ tick: number, detailed: number[], analytic: number[] }} Pass */
 
-const MODULE = new URL("../../../host-harness/web/worker/cellcity.wasm", import.meta.url);
+const MODULE = new URL("../../../host-harness/city/web/worker/cellcity.wasm", import.meta.url);
 
 /** @type {Chunk[]} */
 let chunks = [];

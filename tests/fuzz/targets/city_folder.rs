@@ -3,7 +3,7 @@
 #![no_main]
 
 use cellcity::import::{self, Options};
-use cellcity::input::sha256_hex;
+use cellcity_files::sha256_hex;
 use cellcity_fuzz::{assert_printable, assert_workers_accept, file, folder};
 
 const MANIFEST: &str = include_str!("../seeds/city_folder/cellcity.json");

@@ -3,7 +3,9 @@
 #![no_std]
 #![no_main]
 
+#[path = "../../../../arena/trials/linux/linux.rs"]
 mod linux;
+#[path = "../../../../arena/trials/linux/memory.rs"]
 mod memory;
 
 use cellcity_core::link::{self, Board, Crash, Response};

@@ -31,7 +31,7 @@ pub struct CityArgs {
     #[arg(long, value_name = "NAME")]
     height_field: Option<String>,
     /// The unit of z, and of heights that state none [default: the system's, or m unless that is in doubt]
-    #[arg(long, value_name = "UNIT", ignore_case = true)]
+    #[arg(long, value_name = "UNIT", ignore_case = true, value_parser = crate::flags::unit())]
     height_unit: Option<Unit>,
     /// The height of a building whose data gives none [default: 10]
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
@@ -46,7 +46,7 @@ pub struct CityArgs {
     #[arg(long, value_name = "SYSTEM")]
     crs: Option<String>,
     /// Which comes first, also of easting and northing [default: the format's rule, or the system's]
-    #[arg(long, value_name = "ORDER", ignore_case = true)]
+    #[arg(long, value_name = "ORDER", ignore_case = true, value_parser = crate::flags::axis_order())]
     axis_order: Option<AxisOrder>,
 }
 

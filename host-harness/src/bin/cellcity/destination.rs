@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use anyhow::{Context, bail, ensure};
 use cellcity::import;
-use cellcity::input::{self, FolderKind};
+use cellcity_files::FolderKind;
 
 use crate::output;
 
@@ -79,7 +79,7 @@ impl Destination {
             output::leave_stdout();
         } else {
             self.check_not_needed()?;
-            input::check_file(&self.0, force)?;
+            cellcity_files::check_file(&self.0, force)?;
         }
         Ok(OutputFile { destination: self, force })
     }
@@ -131,7 +131,7 @@ impl OutputFile<'_> {
             return output::to_stdout(fill);
         }
         clean_up_when_interrupted();
-        Ok(input::write_file(&self.destination.0, self.force, fill)?)
+        Ok(cellcity_files::write_file(&self.destination.0, self.force, fill)?)
     }
 }
 
@@ -161,7 +161,7 @@ impl OutputFolder<'_> {
     /// `write` is to call [`FolderKind::write`] on the path that it is given.
     pub fn write(
         self,
-        write: impl FnOnce(&Path) -> Result<(), input::Error>,
+        write: impl FnOnce(&Path) -> Result<(), cellcity_files::Error>,
     ) -> anyhow::Result<()> {
         clean_up_when_interrupted();
         Ok(write(self.0.path())?)
@@ -174,7 +174,7 @@ fn clean_up_when_interrupted() {
     HANDLER.call_once(|| {
         // Without a handler the output is still whole or absent.
         let _ = ctrlc::set_handler(|| {
-            input::abandon_writes();
+            cellcity_files::abandon_writes();
             std::process::exit(INTERRUPTED_STATUS);
         });
     });

@@ -82,7 +82,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             origin: city.origin(),
             credit: city.credit(),
             input_sha256: city.input_sha256(),
-            compact_sha256: city.compact_sha256(),
+            compact_sha256: cellcity_files::sha256_hex(&city.compact_binary()),
             report,
         });
     }

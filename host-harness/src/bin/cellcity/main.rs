@@ -6,6 +6,7 @@ mod destination;
 mod device_args;
 mod failed;
 mod fixture;
+mod flags;
 mod import;
 mod invoice;
 mod lab;
@@ -88,6 +89,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
 }
 
 fn main() -> ExitCode {
+    cellcity_files::Setting::spell_with(flags::spell);
     let matches = Cli::command().get_matches();
     destination::protect_inputs(&matches);
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());

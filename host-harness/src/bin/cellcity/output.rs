@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Context;
-pub use cellcity::input::words::{plural, printable, size};
+pub use cellcity_files::words::{plural, printable, size};
 use comfy_table::{CellAlignment, Table, presets};
 
 /// What stands in for a table of zeros.
@@ -81,7 +81,7 @@ pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> an
 
 /// 1234567 as "1,234,567".
 pub fn count(value: impl Into<u64>) -> String {
-    cellcity::input::words::count(value.into())
+    cellcity_files::words::count(value.into())
 }
 
 /// The line that says what a result was measured on.

@@ -5,7 +5,7 @@ use std::io;
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use cellcity::input;
+use cellcity::FileError;
 use cellcity::size::{self, Format, Log, Policy, Question, ReadOptions, Sizing};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -148,7 +148,7 @@ impl Args {
         if path.as_os_str() == "-" {
             return Ok(Log::read("standard input".as_ref(), io::stdin().lock(), &options)?);
         }
-        let file = File::open(path).map_err(|cause| input::Error::new(path, cause))?;
+        let file = File::open(path).map_err(|cause| FileError::new(path, cause))?;
         Ok(Log::read(path, file, &options)?)
     }
 }

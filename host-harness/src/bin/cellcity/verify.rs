@@ -10,7 +10,7 @@ use cellcity::kit::{Comparison, Counterexample, Program, Tally, Verdict, Verific
 use cellcity::protocol::Request;
 use cellcity::session::MAX_LINE_BYTES;
 use cellcity::worker::DEFAULT_CAPACITY;
-use cellcity::{Driver, Native, input};
+use cellcity::{Driver, FileError, Native};
 use serde_json::json;
 
 use crate::city_args::CityArgs;
@@ -161,7 +161,7 @@ fn replay(
         match Request::parse(line.as_bytes()).command {
             Ok(command) => commands.push(command),
             Err(_) if program.as_ref().is_some_and(|program| program.is_probed_with(&line)) => {}
-            Err(rejected) => bail!(input::Error::new(path, rejected.message).at_line(number)),
+            Err(rejected) => bail!(FileError::new(path, rejected.message).at_line(number)),
         }
         lines.push(line);
     }
@@ -172,10 +172,10 @@ fn replay(
 }
 
 /// The lines that are not blank, with their numbers.
-fn read_lines(path: &Path) -> Result<Vec<(u64, String)>, input::Error> {
-    let (mut file, mut lines) = (input::open(path)?, Vec::new());
+fn read_lines(path: &Path) -> Result<Vec<(u64, String)>, FileError> {
+    let (mut file, mut lines) = (cellcity_files::open(path)?, Vec::new());
     for number in 1.. {
-        let at_line = |cause: String| input::Error::new(path, cause).at_line(number);
+        let at_line = |cause: String| FileError::new(path, cause).at_line(number);
         let mut line = String::new();
         match (&mut file).take(MAX_LINE_BYTES as u64 + 1).read_line(&mut line) {
             Ok(0) => break,
@@ -185,7 +185,7 @@ fn read_lines(path: &Path) -> Result<Vec<(u64, String)>, input::Error> {
             Err(error) => return Err(at_line(error.to_string())),
         }
     }
-    if lines.is_empty() { Err(input::Error::new(path, "holds no command")) } else { Ok(lines) }
+    if lines.is_empty() { Err(FileError::new(path, "holds no command")) } else { Ok(lines) }
 }
 
 fn report(

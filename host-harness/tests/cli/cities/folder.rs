@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use assert_cmd::Command;
-use cellcity::input::sha256_hex;
+use cellcity_files::sha256_hex;
 
 use super::*;
 use crate::{cellcity, failure, stdout};

@@ -99,7 +99,7 @@ fn cargo(subcommand: &str, target: &Path) -> Command {
     cargo.current_dir(target.join("planted")).env("CARGO_TARGET_DIR", target).env_remove(SWITCH);
     cargo.args([subcommand, "--package=cellcity-tests", "--package=cellcity-arena"]);
     // As in a release build, or an assertion would stop each fault before a check could see it.
-    for package in ["cellcity-arena", "cellcity-core", "cellcity"] {
+    for package in ["cellcity-arena", "cellcity-core", "cellcity-audit", "cellcity-sizing"] {
         for checks in ["debug-assertions", "overflow-checks"] {
             cargo.arg(format!("--config=profile.dev.package.{package}.{checks}=false"));
         }

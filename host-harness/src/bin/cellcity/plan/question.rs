@@ -21,6 +21,7 @@ pub struct Question {
     pub any_path: bool,
     /// What the capacity must promise on any path [default: no-eviction]
     #[arg(long, value_name = "NAME", requires = "any_path", ignore_case = true, help_heading = ANY_PATH)]
+    #[arg(value_parser = crate::flags::guarantee())]
     guarantee: Option<Guarantee>,
     /// Evictions to allow: a number, or any [default: 0]
     #[arg(long, value_name = "N", value_parser = parse_limit)]

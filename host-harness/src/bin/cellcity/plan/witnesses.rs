@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use cellcity::input::{Error, FolderKind};
 use cellcity::plan::{AnyPathPlan, Guarantee};
+use cellcity_files::{Error, FolderKind};
 use serde_json::json;
 
 pub const FOLDER: FolderKind = FolderKind {

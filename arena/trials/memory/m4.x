@@ -1,0 +1,9 @@
+/* The stack lies below the statics, so that an overflow cannot reach one. */
+MEMORY {
+    FLASH : ORIGIN = 0x00000000, LENGTH = 256K
+    STACK : ORIGIN = 0x20000000, LENGTH = 4K
+    RAM : ORIGIN = 0x20000000 + 4K, LENGTH = 1M - 4K
+}
+
+_stack_end = ORIGIN(STACK);
+_stack_start = ORIGIN(STACK) + LENGTH(STACK);
