@@ -94,6 +94,25 @@ test("the camera's controls", async (t) => {
     assert.equal(await effect(lab, () => {}), "nothing");
   });
 
+  await t.test("while the slider is held, Play does not move the camera", async () => {
+    await lab.press("Tour");
+    await lab.press("Play");
+    const { x, y, width, height } = await lab.in("[type=range]").box();
+    await mouse.move(x + width / 2, y + height / 2);
+    await mouse.down();
+    await mouse.move(x + width + 5, y + height / 2);
+    const laterView = async () => {
+      const isAfter = (time) => pool[0].sent.at(-1).time > time;
+      await lab.page.waitForFunction(isAfter, {}, (await lastView(lab)).time + 0.1);
+      return lastView(lab);
+    };
+    assert.deepEqual((await laterView()).place, (await laterView()).place);
+    assert.equal(await lab.in(".clock").text(), "1:00 / 1:00");
+    await mouse.up();
+    assert.notDeepEqual((await laterView()).place, (await laterView()).place);
+    await lab.press("Pause");
+  });
+
   await t.test("the recorded path begins at the record's first pose", async () => {
     await effect(lab, () => lab.press("Recorded path"));
     const [first] = (await recordOf(address)).poses;
@@ -121,7 +140,6 @@ test("the free camera stops at a wall", async (t) => {
   const city = written("block.csv", "x,z,height,radius\n0,0,90,70.71\n");
   const path = written("path.csv", "time,x,y,z,heading,pitch\n0,0,20,100,0,0\n");
   const lab = await open(t, browser, await serve(["--city", city, "--trace", path]));
-  await lab.press("Recorded path");
   await lab.press("Free camera");
   await settled(lab);
   for (let press = 0; press < 8; press++) await lab.press("Forward");
@@ -143,7 +161,6 @@ for (const [name, ride] of Object.entries({
     const site = await serve(["--trace", ride, "--recentre", "--workers=2"]);
     const { poses } = await recordOf(site);
     const lab = await open(t, browser, site);
-    await lab.press("Recorded path");
     for (const [place, clock, z] of [
       [50, "0:15 / 1:00", (poses[1].z + poses[2].z) / 2],
       [100, "0:30 / 1:00", poses[4].z],
@@ -163,15 +180,41 @@ for (const [name, ride] of Object.entries({
   });
 }
 
-test("a path far from the city gets advice, for as long as it is followed", async (t) => {
+test("it opens on the user's path, names it, and accounts for a pause", async (t) => {
+  const rows = ["0,0", "10,50", "20,100", "620,101", "630,150"].map((row) => `${row},50,0,90,0`);
+  const path = written("ride.csv", `time,x,y,z,heading,pitch\n${rows.join("\n")}\n`);
+  const lab = await open(t, browser, await serve(["--trace", path, "--workers=2"]));
+  await settled(lab);
+  assert.deepEqual([await mode(lab), (await lastView(lab)).place], ["Recorded path", [0, 0]]);
+  assert.match(
+    await lab.in("[data-slot=path]").text(),
+    /ride.csv.*It lasts 10:30, and plays in 0:30 by skipping 1 pause \(10:00\)/,
+  );
+});
+
+test("a far path gets advice for as long as it is followed, and no control moves", async (t) => {
   const path = written(
     "far.csv",
     "time,x,y,z,heading,pitch\n0,20000,50,0,90,0\n9,20090,50,0,90,0\n",
   );
-  const lab = await open(t, browser, await serve(["--trace", path]));
+  const script = () => {
+    globalThis.tops = new Set();
+    const look = () => {
+      const group = document.querySelector(".capacities");
+      if (group) tops.add(Math.round(group.getBoundingClientRect().top + scrollY));
+      requestAnimationFrame(look);
+    };
+    look();
+  };
+  const phone = { width: 390, height: 800, script };
+  const lab = await open(t, browser, await serve(["--trace", path]), phone);
   const advice = lab.in("[data-slot=advice]");
-  await lab.press("Recorded path");
+  await lab.in("[data-slot=picture]").says(/no WebGL2/);
   await advice.says(/^The camera is 19 km from the nearest chunk.*--recentre/);
+  await lab.press("Free camera");
+  await advice.says(/^The camera is 19 km.*Choose Tour to go back.$/);
   await lab.press("Tour");
   await advice.says(/^$/);
+  await settled(lab);
+  assert.equal(await lab.page.evaluate(() => tops.size), 1);
 });

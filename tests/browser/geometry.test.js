@@ -46,6 +46,7 @@ for (const [name, text, cuts, momentsS, expected] of [
   ["so is a step back in time", "50,0 52,20 0,90 2,110", [], [1, 3], [4, [10, 100]]],
   ["so is a night without a cut", "0,0 2,20 9000,90 9002,110", [], [1, 3], [4, [10, 100]]],
   ["a long straight is played", "0,0 1,10 2,20 202,2020", [], [102], [202, [1020]]],
+  ["so is a slow walk", "0,0 1,10 2,20 202,120", [], [102], [202, [70]]],
   ["so is a short halt", "0,0 1,10 31,10 32,20", [], [16], [32, [10]]],
   ["poses at one instant are shown in turn", "7,0 7,10 7,20", [], [0.5, 2.5], [3, [0, 20]]],
   ["one pose stands still", "7,5", [], [0, 1], [1, [5, 5]]],

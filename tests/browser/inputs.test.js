@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { launch, open, settled } from "./support/browser.js";
 import { cellcity, SAMPLES, scratch, serve, serveFolder, written } from "./support/command.js";
@@ -49,6 +49,24 @@ test("an export works from any folder", async (t) => {
   await assertHasPicture(lab);
   assert.equal(await lab.in(".notice").count(), 0);
   assert.match((await lab.in("footer").figures())["Source label"], /^\w{64}, as recorded$/);
+  // This server does not isolate the page, so the browser's clock is coarse.
+  assert.match((await lab.in(".workers li").figures()).batch, /^(< 1|[1-9]\d*) ms$/);
+  assert.doesNotMatch(await lab.in(".caption").text(), /smaller|squares|Recorded path/);
+});
+
+test("a missing script is named, and HTTP is advised only to a page that is a file", async (t) => {
+  const site = exported(["--city", HUT, "--workers=1"]);
+  rmSync(`${site}/observatory/cards.js`);
+  const served = await open(t, browser, await serveFolder(site), SMALL);
+  assert.match(
+    await served.in("#loading").text(),
+    /Cannot load .*observatory.cards.js: HTTP 404.$/,
+  );
+
+  const page = await browser.newPage();
+  t.after(() => page.close());
+  await page.goto(`file://${site}/index.html`);
+  assert.match(await page.$eval("#loading", (e) => e.textContent), /Serve the folder over HTTP/);
 });
 
 for (const flag of ["--city=cities/folder-v1", "--record=record/record-v1.json"]) {
@@ -171,6 +189,7 @@ test("one small building, with markup for a name and a credit", async (t) => {
   const about = await lab.in("footer").figures();
   assert.deepEqual([about.City, about.Credit], [markup, markup]);
   assert.ok((await lab.in("[data-slot=city]").text()).endsWith(markup));
+  assert.match(await lab.in(".caption").text(), /squares, because a record holds no footprints/);
   assert.equal(await lab.in(":is(img, .notice)").count(), 0);
   assert.match(await lab.in("#arena").text(), /evicts nothing.*Nor does it at any other preset/);
   await lab.in("#ownership").set("Worker", "3");
@@ -202,6 +221,6 @@ test("a city with more chunks than a worker has slots gets advice", async (t) =>
   );
   const city = written("wide.csv", `x,z,height,radius\n${rows.join("\n")}\n`);
   const lab = await open(t, browser, await serve(["--city", city, "--workers=1", "--trace=still"]));
-  await lab.in("[data-slot=advice]").says(/cannot hold this city.*more with --workers/);
+  await lab.in("[data-slot=advice]").says(/cannot hold this city.*Use more --workers/);
   assert.equal(await lab.in(".capacities [aria-disabled=true]").count(), 5);
 });

@@ -98,6 +98,22 @@ async function budget(panel, record) {
   assert.equal(await marks("rect"), 3 * 16);
   await panel.set("Worker", "1");
   assert.equal(await status.text(), "Worker 1 has had 0 runs here.");
+
+  // Likewise, the reader turns to another worker as this one's run begins.
+  await (await panel.control("Worker")).evaluate((field) => {
+    globalThis.tamper = (_, name) => {
+      if (name !== "budget") return;
+      delete globalThis.tamper;
+      field.value = "5";
+      field.dispatchEvent(new Event("change"));
+    };
+  });
+  await panel.press("Run");
+  await panel.in(".log tbody").says(/^Worker 1, 256 KiB/);
+  assert.deepEqual(
+    [await status.text(), await panel.in("h3").text(), await marks("rect")],
+    ["Worker 5 has had 0 runs here.", "Worker 5, at each capacity", 0],
+  );
 }
 
 async function height(panel) {
@@ -147,6 +163,12 @@ async function arena(panel, record) {
     return { blocks: observed.blocks, ls, wrongDots: wrong.length };
   });
   assert.equal(wrongDots, 0);
+  const events = await panel.in(".events li").count();
+  assert.match(await panel.text(), RegExp(`The command’s ${events} events`));
+  const isCutOff = (list) => list.scrollHeight > list.clientHeight;
+  for (const list of [".events", ".block-list"]) {
+    assert.equal(await panel.page.$eval(`#arena ${list}`, isCutOff), false, list);
+  }
   const listed = (await panel.in(".block-list li").texts()).map((text) =>
     number(text.split(", ")[1]),
   );
@@ -184,8 +206,19 @@ async function arena(panel, record) {
 
   await act("Restart");
   assert.equal(await panel.in(".events").text(), "admitted metadata, 1,755 B");
+  const lastWritten = await panel.page.$$eval("#arena canvas", (all) => {
+    const { width, height } = all.at(-1);
+    const { data } = all.at(-1).getContext("2d").getImageData(0, 0, width, height);
+    const isWritten = (at) => data[4 * ((at % height) * width + Math.floor(at / height)) + 3] > 40;
+    return Array.from({ length: width * height }, (_, at) => at).findLast(isWritten);
+  });
+  assert.ok(lastWritten > 1700 && lastWritten < 1755, `init seems to write byte ${lastWritten}`);
+
   await panel.press("Play");
   await status.says(/the table of chunk/);
+  await panel.press("Next eviction");
+  await status.says(/It evicted/);
+  assert.equal(await panel.in("[aria-pressed=true]").count(), 0);
 }
 
 for (const { name, flags, tag, skip } of cities) {

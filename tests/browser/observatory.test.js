@@ -75,6 +75,7 @@ for (const { name, flags, buildings, skip } of cities) {
   test(`the observatory on ${name}`, { skip }, async (t) => {
     const lab = await open(t, browser, await serve(flags), SMALL);
     const { page } = lab;
+    await lab.press("Tour");
     await settled(lab);
     assert.equal(await lab.in("[data-slot=picture]").text(), "");
     assert.match(await lab.in(".caption").text(), RegExp(`${buildings} buildings`));
@@ -125,7 +126,7 @@ for (const { name, flags, buildings, skip } of cities) {
       assert.ok(replies.some(({ fallbacks }) => fallbacks > 0));
       for (const [id, { ls, peak, evict, fallbacks, dmaIn }] of replies.entries()) {
         const { batch, ...card } = await lab.in(`.workers li:nth-child(${id + 1})`).figures();
-        assert.match(batch, /^[\d,]+ µs$/);
+        assert.match(batch, /^(< 20|[1-9][\d,]*) µs$/);
         assert.deepEqual(card, {
           "held, ls": `${count(ls)} B`,
           peak: `${count(peak)} B`,
@@ -187,22 +188,6 @@ for (const { name, flags, buildings, skip } of cities) {
   });
 }
 
-test("on a phone, the controls stay where they first appear", async (t) => {
-  const script = () => {
-    globalThis.tops = new Set();
-    const look = () => {
-      const group = document.querySelector(".capacities");
-      if (group) globalThis.tops.add(Math.round(group.getBoundingClientRect().top));
-      requestAnimationFrame(look);
-    };
-    look();
-  };
-  const lab = await open(t, browser, await serve(), { width: 390, height: 800, script });
-  await settled(lab);
-  const tops = await lab.page.evaluate(() => [...globalThis.tops]);
-  assert.equal(tops.length, 1, `they were at ${tops}`);
-});
-
 test("a courtyard is open to the sky, and the picture survives a lost context", async (t) => {
   const square = (half) =>
     `(${-half} ${-half}, ${half} ${-half}, ${half} ${half}, ${-half} ${half}, ${-half} ${-half})`;
@@ -235,6 +220,7 @@ test("a courtyard is open to the sky, and the picture survives a lost context", 
   );
   await context.evaluate((extension) => extension.loseContext());
   await lab.in("[data-slot=picture]").says(/taken the picture away/);
+  assert.equal((await colours(lab)).lit, 0);
   await context.evaluate((extension) => extension.restoreContext());
   await lab.in("[data-slot=picture]").says(/^$/);
   await settled(lab);

@@ -49,6 +49,29 @@ test("a link lands on its instrument, and a reload where it began", async (t) =>
   assert.equal(await top("#distance"), -120);
 });
 
+test("Back and Forward return to where the reader was, after a reload too", async (t) => {
+  const lab = await open(t, browser, address);
+  const { page } = lab;
+  const travel = async (steps, id) => {
+    await page.evaluate((steps) => history.go(steps), steps);
+    await arrival(id);
+  };
+  const arrival = (id) =>
+    page.waitForFunction(
+      (id) => (id ? Math.abs(document.querySelector(id).getBoundingClientRect().top) : scrollY) < 1,
+      {},
+      id,
+    );
+  await page.click("nav [href='#budget']");
+  await arrival("#budget");
+  await travel(-1);
+  await travel(1, "#budget");
+  await page.reload();
+  await page.waitForSelector("body[data-state]");
+  await arrival("#budget");
+  await travel(-1);
+});
+
 test("the observatory explains its terms, and ls is never set upright", async (t) => {
   const lab = await open(t, browser, address);
   await settled(lab);
@@ -94,8 +117,8 @@ test("at any width nothing spills, no text lies on the lights, and the links kee
     const lab = await open(t, browser, site);
     await lab.press("Run");
     await lab.in("#budget").says(/finished/);
-    for (const width of [320, 390, 700, 1000, 1400]) {
-      await lab.page.setViewport({ width, height: 640 });
+    for (const width of [320, 390, 700, 960, 1400]) {
+      await lab.page.setViewport({ width, height: 600 });
       await lab.page.evaluate(() => scrollTo(0, 0));
       await settled(lab);
       const boxes =
@@ -115,8 +138,7 @@ test("at any width nothing spills, no text lies on the lights, and the links kee
       );
       assert.ok(legend.bottom <= belowLegend.top, `at ${width} pixels`);
       assert.ok(bar.bottom <= stage.top && city.height < 25, `at ${width} pixels`);
-      const backing = await lab.page.$eval(".caption", (e) => getComputedStyle(e).backgroundColor);
-      assert.ok(width < 960 ? caption.bottom <= stage.top : backing.startsWith("rgb("));
+      assert.ok(caption.bottom <= stage.top, `at ${width} pixels`);
     }
   }
 });

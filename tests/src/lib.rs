@@ -3,7 +3,7 @@
 //! Neither arena nor core has a fault hook, under any feature. `plant-faults` patches copies of their
 //! sources to consult these switches, and runs tests against the copies.
 //!
-//! To add a fault, name it here, patch it in `patches.rs` or `cache_patches.rs`, and say which test must
+//! To add a fault, name it here, patch it in one of the `patches` files, and say which test must
 //! catch it: in `tests/planted` for the worker, or in `CAUGHT_BY_ARENA` for the arena and the cache.
 
 use std::cell::Cell;
@@ -77,6 +77,68 @@ faults! {
     Serial16,
     /// The metadata keeps a chunk's id in 8 bits.
     Id8,
+    /// A distance comes from `hypot`.
+    Hypot,
+    /// The square of dx is fused with the sum.
+    FusedX,
+    /// The square of dz is fused with the sum.
+    FusedZ,
+    /// A distance is worked out in f32.
+    DistanceF32,
+    /// The camera's position is rounded to f32.
+    CameraF32,
+    /// The square of a distance is compared with that of 560 m.
+    Squared560,
+    /// The square of a distance is compared with that of 1,050 m.
+    Squared1050,
+    /// The square of a distance is compared with that of 1,150 m.
+    Squared1150,
+    /// A plane's sum is worked out in f32.
+    PlaneF32,
+    /// A plane's terms are added from the right.
+    PlaneFromRight,
+    /// A plane's terms are added in two pairs.
+    PlaneInPairs,
+    /// A plane's sum begins with d, as a chain of fused multiply-adds does.
+    PlaneFromD,
+    /// A plane hides only what is more than a picometre outside it.
+    PlaneTolerance,
+    /// The farthest corner is found from the middle of the bounds and half their size.
+    PlaneByExtents,
+    /// Floors are worked out in f32.
+    FloorsF32,
+    /// `floorH` is rounded to f32.
+    FloorHeightF32,
+    /// A height is multiplied by the reciprocal of `floorH`.
+    FloorsByReciprocal,
+    /// Half a floor is rounded to the even number.
+    FloorsHalfEven,
+    /// Columns are worked out in f32.
+    ColumnsF32,
+    /// The 2.2 of the columns is an f32.
+    ColumnFactorF32,
+    /// Half a column is rounded to the even number.
+    ColumnsHalfEven,
+    /// The time is rounded to f32.
+    TimeF32,
+    /// The time is divided by 0.1.
+    TickByDivision,
+    /// The tick is the floor of the exact product, not of the rounded one.
+    TickExact,
+    /// A centre that is no f32 is read as the farther of the two beside it.
+    CentreMisrounded,
+    /// So is a bound.
+    BoundMisrounded,
+    /// So is a table's value.
+    TableMisrounded,
+    /// So is a plane's value.
+    PlaneMisrounded,
+    /// A value halfway between two f32s goes away from zero.
+    TieAwayFromZero,
+    /// A value is checked for overflow before it is rounded.
+    OverflowBeforeRounding,
+    /// A default bound is worked out before its centre is rounded.
+    DefaultBeforeRounding,
     /// The cache keeps a value's length in 16 bits.
     CacheLen16,
     /// The cache keeps a value's offset in 16 bits.

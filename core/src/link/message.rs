@@ -63,7 +63,7 @@ pub enum Request<'a> {
     Inspect,
     /// Asks how deep the board's stack has been.
     Stack,
-    /// Asks how long the last command took. Older firmware answers [`Fault::Malformed`].
+    /// Asks how long the last command took.
     Cost,
 }
 

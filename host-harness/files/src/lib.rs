@@ -4,21 +4,27 @@
 
 mod error;
 mod folder;
+mod format;
+pub mod geojson;
 mod hash;
+pub mod json;
+pub mod limits;
 pub mod page;
 mod read;
 mod setting;
 mod sheet;
+mod table;
 pub mod words;
 mod write;
+pub mod xml;
 
 pub use error::Error;
+pub use folder::{FolderKind, write_folder};
+pub use format::{Foreign, Format, JSON_EXTENSIONS, SHEET_EXTENSIONS, has_extension};
+pub use hash::{hex, sha256_hex, sha256_of_file};
+pub use read::{Source, file_size, inspected};
 pub use setting::Setting;
-pub use sheet::{DecimalMarks, Header, MAX_ROW_BYTES, Row, Sheet};
+pub use sheet::{DecimalMarks, Header, MAX_COLUMNS, MAX_ROW_BYTES, Row, Sheet};
+pub use table::Table;
 pub use words::quoted;
-pub use {
-    folder::{FolderKind, write_folder},
-    hash::{hex, sha256_hex, sha256_of_file},
-    read::{decoded, open, open_bytes, read_text, unpacked},
-    write::{abandon_writes, check_file, check_vacant, write_file},
-};
+pub use write::{abandon_writes, check_file, check_vacant, write_file};

@@ -1,114 +1,206 @@
-//! From a file to its bytes or its text.
+//! The one way from a file to its bytes or its text.
 
+use std::fmt;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
-use std::path::Path;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::path::{Path, PathBuf};
 
-use flate2::read::MultiGzDecoder;
+use encoding_rs::UTF_8;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::Error;
+use crate::{Error, Format, xml};
 
-const GZIP_SIGNATURE: &[u8] = b"\x1f\x8b\x08";
+/// So much of a file's start tells its format.
+pub(crate) const HEAD_BYTES: usize = 4096;
+const BUFFER_BYTES: usize = 1 << 16;
 
-/// Opens a text file, packed with gzip or not, as UTF-8. A byte-order mark is dropped, and one that
-/// announces UTF-16 is obeyed.
-///
-/// # Errors
-/// If the file cannot be opened.
-pub fn open(path: &Path) -> Result<impl BufRead + use<>, Error> {
-    open_bytes(path).map(decoded)
+/// An input, unpacked if it was packed with gzip, zstd or xz.
+pub struct Source<'a> {
+    path: PathBuf,
+    head: Vec<u8>,
+    rest: Box<dyn Read + 'a>,
 }
 
-/// Opens a binary file, packed with gzip or not.
-///
-/// # Errors
-/// If the file cannot be opened.
-pub fn open_bytes(path: &Path) -> Result<impl Read + use<>, Error> {
-    File::open(path).and_then(unpacked).map_err(|cause| Error::new(path, cause))
+impl<'a> Source<'a> {
+    /// Opens a file, which may hold `max_bytes` once it is unpacked.
+    ///
+    /// # Errors
+    /// If it cannot be read, or its size shows that it is too large.
+    pub fn open(path: &Path, max_bytes: u64) -> Result<Self, Error> {
+        file_size(path, max_bytes)?;
+        Self::new(path, File::open(path).map_err(|cause| Error::new(path, cause))?, max_bytes)
+    }
+
+    /// Takes bytes from anywhere, such as a pipe. `path` names them in errors.
+    ///
+    /// # Errors
+    /// If their start cannot be read.
+    pub fn new(path: &Path, bytes: impl Read + 'a, max_bytes: u64) -> Result<Self, Error> {
+        let failed = |cause| Error::new(path, cause);
+        let mut read_bytes = 0;
+        let mut rest = inspected(unpacked(bytes).map_err(failed)?, move |bytes| {
+            read_bytes += bytes.len() as u64;
+            if read_bytes > max_bytes { Err(too_large(max_bytes)) } else { Ok(()) }
+        });
+        let head = take(&mut rest, HEAD_BYTES).map_err(failed)?;
+        Ok(Self { path: path.to_owned(), head, rest: Box::new(rest) })
+    }
+
+    /// Its first 4 KiB.
+    pub fn head(&self) -> &[u8] {
+        &self.head
+    }
+
+    /// What it seems to be.
+    pub fn format(&self) -> Format {
+        Format::of(&self.path, &self.head)
+    }
+
+    /// All its bytes.
+    pub fn bytes(self) -> impl Read + 'a {
+        Cursor::new(self.head).chain(self.rest)
+    }
+
+    /// Its text in UTF-8, by its byte-order mark or else its XML declaration.
+    ///
+    /// In JSON and XML, bytes that fit no character become U+FFFD, so that a street's name in
+    /// Latin-1 stops nothing. Elsewhere they pass unchanged, since they may tell two keys apart.
+    pub fn text(self) -> impl BufRead + 'a {
+        let is_markup = matches!(self.format(), Format::Json | Format::Xml);
+        let encoding = is_markup.then(|| xml::declared_encoding(&self.head).unwrap_or(UTF_8));
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        decoder.encoding(encoding).utf8_passthru(!is_markup).bom_override(true).strip_bom(true);
+        BufReader::with_capacity(BUFFER_BYTES, decoder.build(self.bytes()))
+    }
+
+    /// All of its [`text`](Self::text), with U+FFFD for what is not UTF-8.
+    ///
+    /// # Errors
+    /// If it cannot be read, or is too large.
+    pub fn into_string(self) -> Result<String, Error> {
+        let (path, mut bytes) = (self.path.clone(), Vec::new());
+        self.text().read_to_end(&mut bytes).map_err(|cause| Error::new(path, cause))?;
+        Ok(String::from_utf8(bytes)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+    }
 }
 
-/// What gzip packed into `source`, or else `source` as it is. A limit on size belongs after this.
+impl fmt::Debug for Source<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Source").field("path", &self.path).finish_non_exhaustive()
+    }
+}
+
+/// The size of a file, which is 0 for a pipe.
 ///
 /// # Errors
-/// If its first bytes cannot be read.
-pub fn unpacked<R: Read>(mut source: R) -> io::Result<impl Read + use<R>> {
-    let mut head = Vec::new();
-    source.by_ref().take(GZIP_SIGNATURE.len() as u64).read_to_end(&mut head)?;
-    let is_packed = head == GZIP_SIGNATURE;
-    let whole = Cursor::new(head).chain(source);
-    Ok(if is_packed {
-        Unpacked::Gzip(Box::new(MultiGzDecoder::new(whole)))
-    } else {
-        Unpacked::Plain(whole)
+/// If it is missing or larger than `max_bytes`.
+pub fn file_size(path: &Path, max_bytes: u64) -> Result<u64, Error> {
+    match path.metadata().map_err(|cause| Error::new(path, cause))?.len() {
+        bytes if bytes > max_bytes => Err(Error::new(path, too_large(max_bytes))),
+        bytes => Ok(bytes),
+    }
+}
+
+fn too_large(max_bytes: u64) -> String {
+    match max_bytes >> 20 {
+        mib @ ..1024 => format!("is larger than the limit of {mib} MiB"),
+        mib => format!("is larger than the limit of {} GiB", mib >> 10),
+    }
+}
+
+// The crates that would make this choice each lose data: niffler 3.0 drops every xz stream but the
+// first, autocompress 0.6 accepts a file that is cut short, and deko 0.6 takes "x y z" for zlib.
+fn unpacked<'a>(mut packed: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
+    let magic = take(&mut packed, 6)?;
+    let whole = BufReader::with_capacity(BUFFER_BYTES, Cursor::new(magic.clone()).chain(packed));
+    Ok(match magic[..] {
+        [0x1f, 0x8b, 0x08, ..] => Box::new(Unpacker(flate2::bufread::MultiGzDecoder::new(whole))),
+        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50, 0x2a, 0x4d, 0x18, ..] => {
+            Box::new(Unpacker(zstd::Decoder::with_buffer(whole)?))
+        }
+        [0xfd, b'7', b'z', b'X', b'Z', 0] => {
+            Box::new(Unpacker(liblzma::bufread::XzDecoder::new_multi_decoder(whole)))
+        }
+        _ => Box::new(whole),
     })
 }
 
-enum Unpacked<R> {
-    Plain(Chain<Cursor<Vec<u8>>, R>),
-    Gzip(Box<MultiGzDecoder<Chain<Cursor<Vec<u8>>, R>>>),
+/// Says what a decoder's errors mean for the file.
+struct Unpacker<R>(R);
+
+impl<R: Read> Read for Unpacker<R> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        self.0.read(out).map_err(|cause| {
+            io::Error::other(format!("its packed data is damaged or cut short: {cause}"))
+        })
+    }
 }
 
-impl<R: Read> Read for Unpacked<R> {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        match self {
-            Self::Plain(source) => source.read(out),
-            Self::Gzip(source) => source.read(out).map_err(|cause| {
-                io::Error::other(format!("its gzip data is damaged or cut short: {cause}"))
-            }),
+fn take(source: &mut impl Read, len: usize) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    source.take(len as u64).read_to_end(&mut start).map(|_| start)
+}
+
+/// A reader that shows its bytes to `inspect` as they pass, and fails if that does.
+pub fn inspected(
+    source: impl Read,
+    inspect: impl FnMut(&mut [u8]) -> Result<(), String>,
+) -> impl Read {
+    struct Inspected<R, F>(R, F);
+
+    impl<R: Read, F: FnMut(&mut [u8]) -> Result<(), String>> Read for Inspected<R, F> {
+        fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+            let len = self.0.read(out)?;
+            self.1(&mut out[..len]).map(|()| len).map_err(io::Error::other)
         }
     }
-}
-
-/// Bytes from anywhere as UTF-8, with a byte-order mark treated as [`open`] does.
-pub fn decoded<R: Read>(bytes: R) -> impl BufRead + use<R> {
-    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
-    BufReader::with_capacity(1 << 16, decoder.utf8_passthru(true).strip_bom(true).build(bytes))
-}
-
-/// All of `source` as text. Bytes that are not UTF-8 become U+FFFD.
-///
-/// # Errors
-/// If it cannot be read, or is longer than `max_bytes`.
-pub fn read_text(path: &Path, source: impl Read, max_bytes: u64) -> Result<String, Error> {
-    let too_large =
-        || Error::new(path, format!("is larger than the limit of {} MiB", max_bytes >> 20));
-    // A file's size spares reading it. A pipe, or what gzip packed, is stopped as it passes the limit.
-    if path.metadata().is_ok_and(|file| file.len() > max_bytes) {
-        return Err(too_large());
-    }
-    let mut bytes = Vec::new();
-    source.take(max_bytes + 1).read_to_end(&mut bytes).map_err(|cause| Error::new(path, cause))?;
-    if bytes.len() as u64 > max_bytes {
-        return Err(too_large());
-    }
-    Ok(String::from_utf8(bytes)
-        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+    Inspected(source, inspect)
 }
 
 #[cfg(test)]
 mod tests {
-    use std::io::Write;
-
-    use flate2::{Compression, write::GzEncoder};
-
     use super::*;
 
-    fn packed(text: &str) -> Vec<u8> {
-        let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
-        encoder.write_all(text.as_bytes()).unwrap();
-        encoder.finish().unwrap()
-    }
+    const PACKERS: [fn(&[u8]) -> Vec<u8>; 3] = [
+        |bytes| {
+            let mut encoder = flate2::read::GzEncoder::new(bytes, flate2::Compression::fast());
+            take(&mut encoder, usize::MAX).unwrap()
+        },
+        |bytes| zstd::encode_all(bytes, 1).unwrap(),
+        |bytes| liblzma::encode_all(bytes, 1).unwrap(),
+    ];
 
     fn text_of(bytes: &[u8]) -> Result<String, Error> {
-        read_text(Path::new("a.gz"), decoded(unpacked(bytes).unwrap()), 1 << 20)
+        Source::new(Path::new("a"), bytes, 1 << 20)?.into_string()
     }
 
     #[test]
-    fn gzip_is_unpacked_whole_and_within_the_limit() {
-        assert_eq!(text_of(&[packed("\u{feff}one "), packed("two")].concat()).unwrap(), "one two");
-        assert_eq!(text_of(b"\x1f").unwrap(), "\x1f");
-        let large = packed(&" ".repeat(2 << 20));
-        assert!(text_of(&large).unwrap_err().cause().contains("limit of 1 MiB"));
-        assert!(text_of(&large[..100]).unwrap_err().cause().contains("cut short"));
+    fn a_packed_file_is_read_whole_and_within_the_limit() {
+        for pack in PACKERS {
+            let joined = [pack("\u{feff}one ".as_bytes()), pack(b"two")].concat();
+            assert_eq!(text_of(&joined).unwrap(), "one two");
+            let cut = text_of(&joined[..joined.len() - 1]).unwrap_err();
+            assert!(cut.cause().contains("cut short"), "{cut}");
+            let large = pack(&vec![b' '; 2 << 20]);
+            assert!(text_of(&large).unwrap_err().cause().contains("limit of 1 MiB"));
+        }
+    }
+
+    #[test]
+    fn text_that_starts_like_a_packed_file_is_text() {
+        for text in ["", "\x1f", "x y z\n1 2 3\n", "BZh,size\n"] {
+            assert_eq!(text_of(text.as_bytes()).unwrap(), text);
+        }
+    }
+
+    #[test]
+    fn only_markup_has_its_stray_bytes_replaced() {
+        let text = |bytes: &[u8]| {
+            take(&mut Source::new(Path::new("a"), bytes, 99).unwrap().text(), 99).unwrap()
+        };
+        assert_eq!(text(b"\xef\xbb\xbfcaf\xe9,1"), b"caf\xe9,1");
+        assert_eq!(text(b"\xef\xbb\xbf[\"\xe9\"]"), "[\"\u{fffd}\"]".as_bytes());
+        assert_eq!(text(b"\xff\xfe[\0\xe9\0]\0"), "[é]".as_bytes());
     }
 }

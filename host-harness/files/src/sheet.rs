@@ -14,10 +14,13 @@ use csv::{ByteRecord, ReaderBuilder};
 pub use self::decimal::DecimalMarks;
 use self::lines::Lines;
 pub use self::lines::MAX_ROW_BYTES;
+use super::words::count;
 use super::{Error, quoted};
 
 /// The header must be among this many first lines.
 const MAX_HEADER_LINE: u64 = 50;
+/// The most columns of a sheet, which is as many as a spreadsheet program has.
+pub const MAX_COLUMNS: usize = 16_384;
 const DELIMITERS: [u8; 4] = *b",;\t|";
 
 /// A sheet's column names.
@@ -85,6 +88,11 @@ impl<'a> Sheet<'a> {
                 .filter(|(_, header)| is_header(header))
                 .min_by_key(|(_, header)| std::cmp::Reverse(header.0.len()));
             if let Some((delimiter, header)) = found {
+                if header.0.len() > MAX_COLUMNS {
+                    let cause =
+                        format!("has more columns than the limit of {}", count(MAX_COLUMNS));
+                    return Err(Error::new(path, cause).at_line(lines.line));
+                }
                 lines.delimiter = Some(delimiter);
                 return Ok(Self {
                     path: path.to_owned(),
@@ -104,6 +112,10 @@ impl<'a> Sheet<'a> {
                 above = line;
             }
         }
+        let expected = match lines.line {
+            MAX_HEADER_LINE => format!("{expected} within the limit of {MAX_HEADER_LINE} lines"),
+            _ => expected.into(),
+        };
         Err(match first_text {
             Some((line, text)) => {
                 Error::new(path, format!("expected a header with {expected}, but found {text}"))
@@ -263,7 +275,7 @@ mod tests {
     fn read(source: impl Read) -> Result<Vec<[f64; 2]>, String> {
         let rows = || -> Result<_, Error> {
             let is_header = |header: &Header| header.find(&["roof_height"]).is_some();
-            let source = crate::decoded(source);
+            let source = crate::Source::new(Path::new("a.csv"), source, u64::MAX)?.text();
             let mut sheet = Sheet::new(Path::new("a.csv"), source, "roof_height", is_header)?;
             let mut rows = Vec::new();
             while let Some(row) = sheet.next_row()? {
@@ -343,6 +355,16 @@ mod tests {
                 assert_eq!(read(file.as_bytes()).is_ok(), is_clear, "{file}");
             }
         }
+    }
+
+    #[test]
+    fn a_header_too_late_or_too_wide_is_refused_with_the_limit() {
+        let late = |titles| read(("title\n".repeat(titles) + "x,roof_height\n1,2").as_bytes());
+        assert_eq!(late(49), Ok(vec![[1.0, 2.0]]));
+        assert!(late(50).unwrap_err().contains("within the limit of 50 lines"));
+        let wide = |more| read(format!("x,roof_height{}\n1,2", ",a".repeat(more)).as_bytes());
+        assert_eq!(wide(16_382), Ok(vec![[1.0, 2.0]]));
+        assert!(wide(16_383).unwrap_err().contains("more columns than the limit of 16,384"));
     }
 
     #[test]

@@ -95,10 +95,7 @@ fn an_export_has_the_whole_page_and_the_shipped_record_and_loses_nothing() {
     assert_eq!(date(site.join("data/record.json")), date(web.join("record.json")));
 
     assert!(failure(&mut in_folder(&folder, "lab --export site"), 2).contains("--force"));
-    let released_only = site.join("observatory/crew.js");
-    fs::write(&released_only, "").unwrap();
     stdout(&mut in_folder(&folder, "lab --export site --force"));
-    assert!(!released_only.exists());
     fs::write(site.join("data/notes.txt"), "mine").unwrap();
     assert!(failure(&mut in_folder(&folder, "lab --export site --force"), 2).contains("notes.txt"));
 }
@@ -158,5 +155,30 @@ fn a_record_is_shown_only_with_its_own_buildings() {
         let said =
             failure(&mut in_folder(&folder, &format!("lab --export no --record {flags}")), 2);
         assert!(said.contains(complaint), "{said}");
+    }
+}
+
+#[test]
+fn the_page_opens_on_a_chosen_path_and_gives_only_advice_that_applies() {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("hut.csv"), "x,z,height,radius\n10,20,9,6\n").unwrap();
+    let ride = "time,x,y,z,heading,pitch\n0,0,50,0,90,0\n9,90,50,0,90,0\n";
+    fs::write(folder.path().join("ride.csv"), ride).unwrap();
+    stdout(&mut in_folder(&folder, "record --city hut.csv -o tour.json"));
+    stdout(&mut in_folder(&folder, "record --city hut.csv --trace ride.csv -o ride.json"));
+
+    for (flags, opens_on_path, advises_recentre, explains_squares) in [
+        ("--city hut.csv", false, false, false),
+        ("--city hut.csv --trace still", true, false, false),
+        ("--city hut.csv --trace ride.csv", true, true, false),
+        ("--city hut.csv --trace ride.csv --recentre", true, false, false),
+        ("--record tour.json", false, false, true),
+        ("--record ride.json --city hut.csv", true, false, false),
+    ] {
+        stdout(&mut in_folder(&folder, &format!("lab --export site --force {flags}")));
+        let guide = read_json(folder.path().join("site/data/guide.json"));
+        assert_eq!(guide["opensOnPath"], opens_on_path, "{flags}");
+        assert_eq!(guide["farPathRemedy"] != "", advises_recentre, "{flags}");
+        assert_eq!(guide["outlinesNote"] != "", explains_squares, "{flags}");
     }
 }

@@ -4,6 +4,7 @@
 mod named;
 mod narrow;
 mod refusals;
+mod roundings;
 
 use cellcity::city::Building;
 use cellcity::protocol::Command;

@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use cellcity_core::link::{Fault, Request, Response};
+use cellcity_core::link::{Request, Response};
 
 use super::connection::{Connection, Served};
 use super::failure::Failure;
@@ -26,11 +26,7 @@ pub(super) fn diagnose(mut link: Connection, failure: Failure) -> Failure {
     let has_reset = if link.served == Served::Init {
         matches!(link.ask(&Request::Inspect), Err(Failure::Reset))
     } else {
-        match link.ask(&Request::Cost) {
-            Ok(response) => response == Response::Cost(None),
-            // Older firmware cannot say, but it has lost an `init` that was under way.
-            Err(_) => matches!(failure, Failure::Sent(Fault::OutOfOrder)),
-        }
+        matches!(link.ask(&Request::Cost), Ok(Response::Cost(None)))
     };
     if has_reset { Failure::Reset } else { failure }
 }

@@ -7,8 +7,9 @@ use crate::Check;
 pub(super) const ONE_REPLY: &str =
     "Each command gets exactly one well-formed reply, at once, with its requestId.";
 pub(super) const SYNTAX: &str = "An omitted or null field takes its default, an unknown field is \
-    ignored, any whole number is an integer, and a line that breaks these rules is rejected and \
-    changes nothing.";
+    ignored, any whole number is an integer, the numbers of chunks, tables and planes are rounded \
+    to the nearest f32 before any use, and a line that breaks these rules is rejected and changes \
+    nothing.";
 pub(super) const VALID: &str = "A valid command within the worker's limits is carried out.";
 pub(super) const REJECTION: &str =
     "A rejection carries a message, and a code for something that is wrong with the command.";
@@ -17,7 +18,9 @@ pub(super) const BANDS_REPEAT: &str =
 const REPLY_SHAPE: &str = "Only init is accepted before init, each command has its own type of \
     reply, and inspect lists each entry once, by ascending id.";
 const PRICE: &str = "Metadata costs 45 bytes for each owned chunk, and the entry of a table that \
-    was sent costs 20 a building, and with detail 12 + floors × columns more.";
+    was sent costs 20 a building, and with detail 12 + floors × columns more, where floors is \
+    height / floorH and columns is radius × 2.2, worked out in f64, rounded with halves up, and \
+    clamped.";
 const SUM: &str = "ls is the metadata plus cacheBytes, which is the sum of the entries' bytes.";
 const PEAK: &str = "peak is the largest ls at any instant since init or the last change of \
     capacity, and the arena's peak is the same.";
@@ -34,12 +37,12 @@ pub(super) const FIELDS: [(&str, &str); 25] = [
     (
         "results.visible",
         "A chunk is visible unless, for some plane, a·x + b·y + c·z + d < 0 at the corner of its \
-         bounds that lies farthest along the plane's normal.",
+         bounds that lies farthest along the plane's normal, summed in f64 from left to right.",
     ),
     (
         "results.distance",
-        "A distance is from the camera to the chunk's centre in x and z, worked out in f64, then \
-         floored and saturated to an i32.",
+        "A distance is sqrt(dx × dx + dz × dz) from the camera to the chunk's centre, worked out in \
+         f64 without hypot or a fused multiply-add, then floored and saturated to an i32.",
     ),
     ("admitted", "A table is admitted unless the metadata and that table exceed the capacity."),
     (

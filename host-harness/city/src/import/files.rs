@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use super::folder;
 use super::formats::original;
 use super::imported::file_name;
-use super::stream::{JSON_EXTENSIONS, SHEET_EXTENSIONS, has_extension};
-use crate::input::Error;
+use crate::input::{Error, JSON_EXTENSIONS, SHEET_EXTENSIONS, has_extension};
 
 /// The files that some paths stand for, each once.
 pub fn find(paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>, Error> {

@@ -16,7 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// `files` finds the files, and `stream` opens each. A reader of `formats` hands each building's
+// `files` finds the files. A reader of `formats` hands each building's
 // `shape` and `attributes` to the `collector`, which settles a file's `coordinates` at its end. Then
 // `parts` and `placement` make the city, and `doubts` has the warnings. Imports point the same way.
 mod attributes;
@@ -36,7 +36,6 @@ mod placement;
 mod report;
 mod ring;
 mod shape;
-mod stream;
 
 use std::path::{Path, PathBuf};
 
@@ -116,9 +115,7 @@ fn read_files(
         let whole = if path.ends_with(folder::MANIFEST) {
             folder::read(path)?
         } else {
-            let (original_meta, sha256) = stream::read(path, advance, |syntax, text| {
-                formats::read(path, syntax, text, &mut collector)
-            })?;
+            let (original_meta, sha256) = formats::read(path, advance, &mut collector)?;
             inputs.push(Input::new(path, sha256));
             let Some(meta) = original_meta else { continue };
             formats::original::read(path, meta, std::mem::take(&mut inputs))?

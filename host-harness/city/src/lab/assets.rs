@@ -7,19 +7,6 @@ static WEB: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/web");
 const JSON: &str = "application/json";
 const BINARY: &str = "application/octet-stream";
 
-/// What earlier releases exported and this one does not. A new export may replace them.
-const FORMER_PATHS: &[&str] = &[
-    "observatory/crew.js",
-    "observatory/film.js",
-    "observatory/flight.js",
-    "observatory/pilot.js",
-    "observatory/shaders/air.glsl",
-    "observatory/shaders/develop.glsl",
-    "observatory/shaders/grow.glsl",
-    "observatory/shaders/screen.glsl",
-    "observatory/shaders/shrink.glsl",
-];
-
 /// The built-in city's record. `.ci/lab-assets.sh` writes it, and the wasm module too.
 pub(super) fn record() -> &'static [u8] {
     WEB.get_file("record.json").expect("web/ has a record").contents()
@@ -38,9 +25,9 @@ pub(super) fn page() -> Vec<(&'static str, &'static [u8])> {
     files
 }
 
-/// Whether this release's page, or an earlier one's, has a file of this path.
-pub(super) fn is_or_was(path: &str) -> bool {
-    FORMER_PATHS.contains(&path) || page().iter().any(|&(own, _)| own == path)
+/// Whether the page has a file of this path.
+pub(super) fn has(path: &str) -> bool {
+    page().iter().any(|&(own, _)| own == path)
 }
 
 pub(super) fn media_type(path: &str) -> &'static str {

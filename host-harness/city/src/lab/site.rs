@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::{fmt, fs};
 
-use super::{assets, fixtures, footprints};
+use super::{Guide, assets, fixtures, footprints};
 use crate::Error;
 use crate::city::City;
 use crate::input::{self, FolderKind};
@@ -17,6 +17,7 @@ const USUAL_WORKER_IDS: [u32; 6] = [0, 1, 2, 3, 4, 5];
 const CITY: &str = "data/city.bin";
 const FOOTPRINTS: &str = "data/footprints.bin";
 const FIXTURES: &str = "data/fixtures.json";
+const GUIDE: &str = "data/guide.json";
 const RECORD: &str = "data/record.json";
 
 /// How an exported site is recognised.
@@ -24,7 +25,9 @@ pub const FOLDER: FolderKind = FolderKind {
     name: "an exported lab",
     marker: RECORD,
     format: record::FORMAT,
-    holds: |file| [CITY, FOOTPRINTS, FIXTURES, RECORD].contains(&file) || assets::is_or_was(file),
+    holds: |file| {
+        [CITY, FOOTPRINTS, FIXTURES, GUIDE, RECORD].contains(&file) || assets::has(file)
+    },
 };
 
 /// The page, the worker, and one city with its record.
@@ -74,6 +77,12 @@ impl Site {
         Ok(Self::assemble(city, record))
     }
 
+    /// Replaces the guide, which by default opens on the page's own tour and gives no advice.
+    pub fn with_guide(mut self, guide: &Guide) -> Self {
+        self.files.insert(GUIDE, serde_json::to_vec(guide).expect("a guide is JSON").into());
+        self
+    }
+
     fn assemble(city: &City, record: Record) -> Self {
         let record = serde_json::to_vec(&record.without_tables()).expect("a record is JSON");
         let data = [
@@ -83,7 +92,8 @@ impl Site {
             (RECORD, record),
         ];
         let page = assets::page().into_iter().map(|(path, bytes)| (path, bytes.into()));
-        Self { files: page.chain(data.map(|(path, bytes)| (path, bytes.into()))).collect() }
+        let files = page.chain(data.map(|(path, bytes)| (path, bytes.into()))).collect();
+        Self { files }.with_guide(&Guide::default())
     }
 
     /// Writes it as a static site, whole or not at all.

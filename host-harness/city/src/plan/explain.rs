@@ -49,7 +49,7 @@ impl Plan {
             ]
         };
         let rows = self.listed_workers().into_iter().map(row).collect();
-        Table::of_workers(columns, rows, self.workers.len())
+        wording::workers_table(columns, rows, self.workers.len())
     }
 
     /// What each path needs by itself, if there are several.
@@ -70,8 +70,8 @@ impl Plan {
                 path.trace.clone(),
             ]
         };
-        let rows = self.paths.iter().enumerate().map(row).collect();
-        (self.paths.len() > 1).then_some(Table { columns, rows, omission: None })
+        let rows = self.paths.iter().enumerate().map(row);
+        (self.paths.len() > 1).then(|| Table::explained(columns.iter().copied(), rows))
     }
 
     /// What to reserve, and where more memory does worse. The wording may change.

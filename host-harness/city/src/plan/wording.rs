@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+pub use crate::input::Table;
 use crate::input::words::{count, plural};
 
 /// A table lists no more workers than this. The JSON has them all.
@@ -24,35 +25,18 @@ pub struct Verdict {
     pub is_enough: Option<bool>,
 }
 
-/// Figures as text. The columns and the wording may change.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Table {
-    /// Each column's name, and its meaning unless that is plain.
-    pub columns: &'static [(&'static str, &'static str)],
-    /// A cell for each column.
-    pub rows: Vec<Vec<String>>,
-    /// Says so, if rows were left out.
-    pub omission: Option<String>,
-}
-
-impl Table {
-    pub(super) fn of_workers(
-        columns: &'static [(&'static str, &'static str)],
-        rows: Vec<Vec<String>>,
-        workers: usize,
-    ) -> Self {
-        let omission = (rows.len() < workers).then(|| {
-            let (shown, all) = (rows.len(), count(workers));
-            format!("These are the {shown} neediest of {all} workers; the JSON of cellcity plan has them all.")
-        });
-        Self { columns, rows, omission }
-    }
-
-    /// The names that need explaining, with their meanings.
-    pub fn terms(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
-        self.columns.iter().copied().filter(|(_, meaning)| !meaning.is_empty())
-    }
+/// A table of some of the `workers`, which says so if it leaves any out.
+pub(super) fn workers_table(
+    columns: &[(&str, &'static str)],
+    rows: Vec<Vec<String>>,
+    workers: usize,
+) -> Table {
+    let mut table = Table::explained(columns.iter().copied(), rows);
+    table.omission = (table.rows.len() < workers).then(|| {
+        let (shown, all) = (table.rows.len(), count(workers));
+        format!("These are the {shown} neediest of {all} workers; the JSON of cellcity plan has them all.")
+    });
+    table
 }
 
 /// The workers that a table has room for, in their own order.

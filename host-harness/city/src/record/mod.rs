@@ -133,7 +133,7 @@ impl Record {
             version: Option<u64>,
         }
 
-        let text = input::read_text(path, input::open(path)?, MAX_FILE_BYTES)?;
+        let text = input::Source::open(path, MAX_FILE_BYTES)?.into_string()?;
         let invalid = |cause: String| input::Error::new(path, cause);
         let unreadable = |cause| invalid(format!("is not a readable record: {cause}"));
         let Envelope { format, version } = serde_json::from_str(&text).map_err(unreadable)?;

@@ -83,7 +83,7 @@ impl Paths<'_> {
             @if let Some(paths) = self.plan.path_table() {
                 h3 { "Each path by itself, for its neediest worker" }
                 @let rows = paths.rows.iter().map(|row| row.iter().map(|cell| label(cell)));
-                (table(paths.columns.iter().map(|&(name, _)| name), rows))
+                (table(paths.header(), rows))
             }
         };
         let paths = if self.traces.len() > 1 { "these paths" } else { "this path" };

@@ -19,7 +19,7 @@ pub fn workers_table(
         [worker_key(id)].into_iter().chain(cells).chain(bar)
     });
     html! {
-        (table(figures.columns.iter().map(|&(name, _)| name), rows))
+        (table(figures.header(), rows))
         @if let Some(omission) = &figures.omission { p { (omission) } }
         (terms(figures.terms()))
     }

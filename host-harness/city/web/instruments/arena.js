@@ -36,22 +36,37 @@ export async function arena(panel, { city, newWorker }) {
     presets.map(({ capacity }) => capacity),
     kib,
   );
-  const step = button("Next change", () => search(nextChange));
+  const step = button("Next change", () => pauseAndSearch(nextChange));
   step.classList.add("primary");
-  const skip = button("Next eviction", () => search(nextEviction));
+  const skip = button("Next eviction", () => pauseAndSearch(nextEviction));
   const play = button("Play", () => setPlaying(play.ariaPressed !== "true"));
   const status = html("p", { role: "status" });
   const state = html("div", { class: "stack readings" });
   /** @type {ReplayCursor} */
   let cursor;
   let timer = 0;
+  let playedStep = Promise.resolve();
 
   /** @param {boolean} playing */
   function setPlaying(playing) {
     play.ariaPressed = `${playing}`;
     status.ariaLive = playing ? "off" : "polite";
     clearInterval(timer);
-    if (playing) timer = setInterval(() => search(nextChange), PLAY_INTERVAL_MS);
+    if (playing) timer = setInterval(playStep, PLAY_INTERVAL_MS);
+  }
+
+  function playStep() {
+    if (!panel.ariaBusy) playedStep = search(nextChange);
+  }
+
+  /**
+   * What the reader asks for stays in view. It waits for Play's last step, which may be under way.
+   * @param {Search} find
+   */
+  async function pauseAndSearch(find) {
+    setPlaying(false);
+    await playedStep;
+    await search(find);
   }
 
   /**
@@ -106,6 +121,7 @@ export async function arena(panel, { city, newWorker }) {
 
   /** @param {Search} find */
   function begin(find) {
+    setPlaying(false);
     cursor?.abandon();
     const [id, capacity] = [worker, preset].map(({ select }) => Number(select.value));
     cursor = new ReplayCursor(ownWorker, city, id, capacity);
@@ -120,7 +136,6 @@ export async function arena(panel, { city, newWorker }) {
   const restart = button("Restart", () => begin(nextChange));
   const controls = [worker.field, preset.field, step, skip, play, restart];
   panel.append(html("div", { class: "row" }, ...controls), status, state);
-  setPlaying(false);
   const firstEvicting = evictingCapacity(presets, workers[0].id, FIRST_CAPACITY + 1);
   preset.select.value = `${firstEvicting ?? FIRST_CAPACITY}`;
   await begin(nextEviction);
@@ -169,11 +184,13 @@ function describe({ step: { reply }, before, after }) {
     Peak: bytes(reply.arena.peak),
     Evictions: count(reply.evict),
   });
+  const heading = `The command’s ${plural(after.events.length + after.eventsDropped, "event")}, in order`;
   const events = eventList(after, (id) => `#${id}`);
   return [
     strips(before, after),
     blockSum(after.blocks, reply.ls),
-    html("div", { class: "halves steady" }, readings, events),
+    readings,
+    html("div", { class: "steady" }, html("h3", {}, heading), events),
     blockList(after.blocks),
   ];
 }

@@ -59,6 +59,7 @@ export function budget(panel, { city, newWorker }) {
   const cancel = button("Cancel", () => cancelling.abort());
   const progress = html("progress", { value: 0, "aria-label": "Progress" });
   const status = html("p", { role: "status" });
+  const heading = html("h3");
   const charts = html("div", { class: "charts" });
   const log = html("div", { class: "log" });
   const recordTable = html("div");
@@ -120,6 +121,8 @@ export function budget(panel, { city, newWorker }) {
       status.textContent = `Worker ${id} ${ending} ${finished.length} of ${chosen.length} in ${seconds} s. Disagreeing with the record: ${disagreeing}.`;
       progress.value = finished.length;
       setRunning(false);
+      // The reader may have turned to another worker's charts.
+      if (id !== Number(worker.select.value)) showIdle();
     }
   }
 
@@ -134,6 +137,7 @@ export function budget(panel, { city, newWorker }) {
     const id = Number(worker.select.value);
     const own = runs.filter((finished) => finished.id === id);
     const summaries = capacities.map((capacity) => recorded(id, capacity));
+    heading.textContent = `Worker ${id}, at each capacity`;
     charts.replaceChildren(
       ...CHARTED.map(([field, title]) => chart(title, field, presets, summaries, own)),
     );
@@ -156,6 +160,7 @@ export function budget(panel, { city, newWorker }) {
     html(
       "div",
       {},
+      heading,
       charts,
       html("ul", { class: "legend" }, ...keys.map((key) => html("li", {}, key))),
     ),

@@ -56,6 +56,8 @@ export class ReplayCursor {
         const { value: step } = await steps.next();
         if (!step) break;
         const after = /** @type {Observed} */ (step.reply.observed);
+        // This run has written nothing beyond its peak. What lies there was left by an earlier one.
+        new Uint8Array(after.bytes).fill(0, step.reply.arena.peak);
         const evicted = step.reply.evict - (last?.step.reply.evict ?? 0);
         last = { step, before: last?.after, after, evicted };
         if (!wanted(last)) continue;

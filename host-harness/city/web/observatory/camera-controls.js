@@ -23,15 +23,16 @@ export class CameraControls {
   #slider = html("input", { type: "range", max: SLIDER_STEPS, "aria-label": "Place on the path" });
   #clock = html("span", { class: "clock" });
   #pause = button("Pause", () => this.#setPlaying(!this.playing));
+  #isSliderHeld = false;
   playing = false;
   timeS = 0;
 
   /**
    * @param {HTMLElement} section
-   * @param {{ tour: Path, recorded?: Path }} paths
+   * @param {{ tour: Path, recorded?: Path, opensOnPath: boolean }} paths
    * @param {Mover} mover
    */
-  constructor(section, { tour, recorded }, mover) {
+  constructor(section, { tour, recorded, opensOnPath }, mover) {
     /** A new object whenever the camera has moved. */
     this.eye = tour.at(0);
     this.#mover = mover;
@@ -39,11 +40,19 @@ export class CameraControls {
     this.#input = new FreeCameraInput(find(".stage canvas", section), this.#pad, this.#steer);
 
     this.#mode = this.#offer("Tour", tour);
-    if (recorded) this.#offer("Recorded path", recorded);
+    const recordedMode = recorded && this.#offer("Recorded path", recorded);
+    if (recordedMode && opensOnPath) this.#mode = recordedMode;
     this.#free = this.#offer("Free camera");
     this.#slider.addEventListener("input", () =>
       this.#seek(this.#slider.valueAsNumber / SLIDER_STEPS),
     );
+    this.#slider.addEventListener("pointerdown", ({ button }) => {
+      this.#isSliderHeld = button === 0;
+    });
+    // The pointer may be let go anywhere, or the window may lose it.
+    for (const type of ["pointerup", "pointercancel", "blur"]) {
+      addEventListener(type, () => (this.#isSliderHeld = false));
+    }
     const group = { class: "switch", role: "group", "aria-label": "Camera" };
     const modes = html("div", group, ...this.#modes.map((mode) => mode.button));
     const transport = html("div", { class: "transport" }, this.#pause, this.#slider, this.#clock);
@@ -65,7 +74,7 @@ export class CameraControls {
     if (!this.playing) return;
     this.timeS += seconds;
     const { path, share } = this.#mode;
-    if (path) this.#seek((share + seconds / path.seconds) % 1);
+    if (path && !this.#isSliderHeld) this.#seek((share + seconds / path.seconds) % 1);
   }
 
   /** @type {(motion: Motion, seconds: number) => void} */

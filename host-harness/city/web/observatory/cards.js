@@ -7,6 +7,16 @@ import { bytes, count, roughBytes } from "../page/format.js";
 
 const BEFORE_INIT = { capacity: 1, ls: 0, peak: 0, evict: 0, fallbacks: 0, dmaIn: 0 };
 
+/**
+ * A browser's clock ticks this coarsely at worst, and is finer only on an isolated page.
+ * @param {number} us
+ */
+function batchTime(us) {
+  const [tickUs, unitUs, unit] = crossOriginIsolated ? [20, 1, "µs"] : [1000, 1000, "ms"];
+  const shown = `${count(Math.round(Math.max(us, tickUs) / unitUs))} ${unit}`;
+  return us < tickUs ? `< ${shown}` : shown;
+}
+
 /** @param {WorkerPool} pool */
 export function cards({ members }) {
   return members.map(({ telemetry, jobUs }, id) => {
@@ -24,7 +34,7 @@ export function cards({ members }) {
       sent: roughBytes(dmaIn),
       evictions: count(evict),
       fallbacks: count(fallbacks),
-      batch: `${count(Math.round(jobUs))} µs`,
+      batch: telemetry ? batchTime(jobUs) : "–",
     });
     const heading = html("h2", {}, `Worker ${id} `, fullness);
     return html("li", { class: `owner-${id % 6}` }, heading, meter, counters);

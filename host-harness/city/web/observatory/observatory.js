@@ -10,12 +10,13 @@ import { slide } from "./collision.js";
 import { MemoryMap } from "./memory-map.js";
 import { Picture } from "./picture.js";
 import { recordedPath } from "./recorded-path.js";
-import { advice, inView, tally } from "./status.js";
+import { aboutPath, advice, inView, tally } from "./status.js";
 import { downtown, tour } from "./tour.js";
 import { warmUp } from "./warm-up.js";
 import { WorkerPool } from "./worker-pool.js";
 
 /** @import { City } from "../page/city.js" */
+/** @import { Guide } from "../page/record.js" */
 
 /** The smallest is there for fallbacks, which need a chunk that is larger than a worker. */
 const CAPACITIES = [8, 32, 64, 128, 256].map((size) => size * 1024);
@@ -25,6 +26,7 @@ const COUNTERS_EVERY_MS = 200;
 
 export class Observatory {
   #section;
+  #guide;
   #canvas;
   #pool;
   #picture;
@@ -38,20 +40,26 @@ export class Observatory {
   /**
    * @param {HTMLElement} section
    * @param {City} city
+   * @param {Guide} guide
    * @param {() => void} onEviction
    */
-  constructor(section, city, onEviction) {
+  constructor(section, city, guide, onEviction) {
     this.#section = section;
+    this.#guide = guide;
     this.#canvas = /** @type {HTMLCanvasElement} */ (find(".stage canvas", section));
     const centre = downtown(city);
     this.#pool = new WorkerPool(city, onEviction);
     this.#picture = new Picture(this.#canvas, this.#slot("picture"), city, centre);
     this.#map = new MemoryMap(/** @type {HTMLCanvasElement} */ (this.#slot("map")), city);
 
-    const { poses, cuts = [] } = city.record;
+    const { poses, cuts = [], trace } = city.record;
     this.#tour = tour(city, centre);
     const recorded = poses.length > 0 ? recordedPath(poses, cuts) : undefined;
-    this.#camera = new CameraControls(section, { tour: this.#tour, recorded }, (from, move) => {
+    if (recorded && (guide.opensOnPath || recorded.pausesS.length > 0)) {
+      this.#slot("path").textContent = aboutPath(trace, recorded);
+    }
+    const paths = { tour: this.#tour, recorded, opensOnPath: guide.opensOnPath };
+    this.#camera = new CameraControls(section, paths, (from, move) => {
       const { footprints } = this.#picture;
       const aboveGround = move.with(1, Math.max(move[1], centre.groundY + LOWEST_EYE_M - from[1]));
       if (footprints) return slide(city, footprints, from, aboveGround);
@@ -122,6 +130,7 @@ export class Observatory {
     const about = this.#slot("city");
     about.title = [label, `${count(buildings)} buildings`, ...(credit ? [credit] : [])].join(" · ");
     about.textContent = about.title;
+    this.#slot("outlines").textContent = this.#guide.outlinesNote;
     const { length } = this.#pool.members;
     /** @type {Record<number, string | undefined>} */
     const names = { 1: "One worker lights", 6: "Six workers light" };
@@ -141,7 +150,7 @@ export class Observatory {
       if (!(error instanceof RejectedError)) throw error;
       this.#slot("view").textContent = "";
       this.#slot("advice").textContent =
-        `The workers cannot hold this city: ${error.message}. Share it among more with --workers.`;
+        `The workers cannot hold this city: ${error.message}. ${this.#guide.largeCityRemedy}`;
       for (const control of this.#capacityButtons) enable(control, false);
       this.#section.ariaBusy = "false";
       return false;
@@ -180,7 +189,7 @@ export class Observatory {
     this.#slot("workers").replaceChildren(...cards(pool));
     setText(this.#slot("view"), inView(pool));
     this.#slot("tally").replaceChildren(...tally(pool));
-    setText(this.#slot("advice"), advice(pool, this.#camera.mode));
+    setText(this.#slot("advice"), advice(pool, this.#camera.mode, this.#guide.farPathRemedy));
     for (const [index, control] of this.#capacityButtons.entries()) {
       control.ariaPressed = `${CAPACITIES[index] === pool.capacity}`;
     }

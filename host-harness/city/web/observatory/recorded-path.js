@@ -1,23 +1,27 @@
-// The record's poses as a path: each line at its own pace, and no wait between lines.
+// The record's poses as a path: each line at its own pace, with no wait between lines or at a long pause.
 
 import { towards } from "./camera.js";
 
 /** @import { Pose } from "../page/record.js" */
 /** @import { Eye, Path } from "./camera.js" */
 
+/** @typedef {Path & { pausesS: number[] }} RecordedPath It lists the pauses that it skips. */
+
 /** How long each pose is shown, in a line that takes no time. */
 const HOLD_S = 1;
-/** A gap is at least this long, and this many times a usual step. */
-const [LEAST_GAP_S, LEAST_GAP_STEPS] = [60, 10];
+/** A pause is at least this long, and this many times a usual step. */
+const [LEAST_PAUSE_S, LEAST_PAUSE_STEPS] = [60, 10];
+/** A receiver at rest drifts more slowly than this, and nobody walks so slowly. */
 const STANDING_M_S = 0.1;
 
 /**
  * @param {Pose[]} poses At least one.
  * @param {number[]} cuts The poses to which the camera jumps.
- * @returns {Path}
+ * @returns {RecordedPath}
  */
 export function recordedPath(poses, cuts) {
-  const joined = joins(poses, new Set(cuts));
+  const steps = classifySteps(poses, new Set(cuts));
+  const joined = steps.map(({ isCut, isPause }) => !isCut && !isPause);
   /** When each pose is reached, and then when the path ends. */
   const startsS = new Float64Array(poses.length + 1);
   for (let first = 0, last = 0; first < poses.length; first = ++last) {
@@ -33,6 +37,7 @@ export function recordedPath(poses, cuts) {
 
   return {
     seconds,
+    pausesS: steps.filter(({ isPause }) => isPause).map((step) => step.seconds),
     at(share) {
       const nowS = share * seconds;
       let [index, after] = [0, poses.length];
@@ -49,13 +54,12 @@ export function recordedPath(poses, cuts) {
 }
 
 /**
- * For each pose, whether the camera moves on to the next rather than jumps. It also jumps where time
- * runs backwards, and over a long step in which it dawdles: a logger that was left off, or the end
- * of a line in a record that lists no cuts.
+ * The step from each pose to the next. It is a cut where a line ends or time runs backwards, and a
+ * pause if it is long and the camera all but stands still.
  * @param {Pose[]} poses
  * @param {Set<number>} cuts
  */
-function joins(poses, cuts) {
+function classifySteps(poses, cuts) {
   const steps = poses.slice(1).map((to, index) => {
     const from = poses[index];
     const seconds = to.time - from.time;
@@ -63,10 +67,12 @@ function joins(poses, cuts) {
     return { seconds, speed: metres / seconds, isCut: seconds < 0 || cuts.has(index + 1) };
   });
   const timed = steps.filter(({ seconds, isCut }) => seconds > 0 && !isCut);
-  const longS = Math.max(LEAST_GAP_S, LEAST_GAP_STEPS * median(timed.map((s) => s.seconds)));
-  const usual = timed.filter(({ seconds }) => seconds <= longS);
-  const slow = Math.max(STANDING_M_S, median(usual.map(({ speed }) => speed)) / 2);
-  return steps.map(({ seconds, speed, isCut }) => !isCut && !(seconds > longS && speed < slow));
+  const longS = Math.max(LEAST_PAUSE_S, LEAST_PAUSE_STEPS * median(timed.map((s) => s.seconds)));
+  return steps.map(({ seconds, speed, isCut }) => ({
+    seconds,
+    isCut,
+    isPause: !isCut && seconds > longS && speed < STANDING_M_S,
+  }));
 }
 
 /** @param {number[]} values */

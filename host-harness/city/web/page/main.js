@@ -15,7 +15,7 @@ import { Session, SessionQueue } from "./session.js";
 import { ticker } from "./sound.js";
 
 /** @import { Lab } from "../instruments/lab.js" */
-/** @import { DataRecord, Fixtures } from "./record.js" */
+/** @import { DataRecord, Fixtures, Guide } from "./record.js" */
 
 /**
  * @param {string} title
@@ -61,10 +61,11 @@ async function start() {
   /** @type {Lab["newWorker"]} */
   const newWorker = (name) => new SessionQueue(new Session(name, tick));
   const fixtureWorker = newWorker("fixtures");
-  /** @type {[City, Fixtures, { sourceLabel: string }]} */
-  const [city, fixtures, ready] = await Promise.all([
+  /** @type {[City, Fixtures, Guide, { sourceLabel: string }]} */
+  const [city, fixtures, guide, ready] = await Promise.all([
     City.load(),
     downloadJson("data/fixtures.json"),
+    downloadJson("data/guide.json"),
     fixtureWorker.enqueue((send) => send({ type: "init", id: 0, chunks: [] })),
   ]);
   showProvenance(city.record, ready.sourceLabel);
@@ -80,7 +81,7 @@ async function start() {
       panel.replaceChildren(html("p", { class: "notice" }, `It cannot run: ${cause(error)}`));
     }
   });
-  new Observatory(find("#observatory"), city, tick).run();
+  new Observatory(find("#observatory"), city, guide, tick).run();
   await Promise.all(started);
   restorePlace();
 }

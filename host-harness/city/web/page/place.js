@@ -1,14 +1,14 @@
 // Where the page opens. It has no height until its data has come, which is too late for the
 // browser's own scrolling to a link's target, or back to where a reload began.
 
-const KEY = `place in ${location.pathname}`;
+const key = () => `place in ${location.pathname}${location.hash}`;
 
 /** Call it once, when the sections have their contents. */
 export function restorePlace() {
   const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (
     performance.getEntriesByType("navigation")
   );
-  const kept = navigation?.type === "navigate" ? undefined : withStorage((s) => s.getItem(KEY));
+  const kept = navigation?.type === "navigate" ? undefined : withStorage((s) => s.getItem(key()));
   /** @type {{ id: string, top?: number }} */
   const { id, top = 0 } = kept ? JSON.parse(kept) : { id: location.hash.slice(1) };
   const section = document.getElementById(id);
@@ -16,17 +16,25 @@ export function restorePlace() {
   if (section && !readerHasScrolled) {
     scrollBy({ top: section.getBoundingClientRect().top - top, behavior: "instant" });
   }
-  history.scrollRestoration = "manual";
+  leaveScrollingToBrowser();
+  addEventListener("pageshow", leaveScrollingToBrowser);
+  addEventListener("popstate", leaveScrollingToBrowser);
   addEventListener("pagehide", keepPlace);
 }
 
+/** While the page is open, Back and Forward need no help. */
+function leaveScrollingToBrowser() {
+  history.scrollRestoration = "auto";
+}
+
 function keepPlace() {
+  history.scrollRestoration = "manual";
   const places = Array.from(document.querySelectorAll("main > section"), (section) => ({
     id: section.id,
     top: section.getBoundingClientRect().top,
   }));
   const place = places.findLast(({ top }) => top <= 1) ?? places[0];
-  withStorage((storage) => storage.setItem(KEY, JSON.stringify(place)));
+  withStorage((storage) => storage.setItem(key(), JSON.stringify(place)));
 }
 
 /**

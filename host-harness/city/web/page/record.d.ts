@@ -1,4 +1,4 @@
-// The parts of the data record and of the fixtures that the page reads.
+// The parts of the data record, the fixtures and the guide that the page reads.
 
 import type { Chunk, Command, Telemetry } from "../worker/protocol.js";
 
@@ -69,6 +69,15 @@ export interface DataRecord {
   poses: Pose[];
   cuts?: number[];
   presets: Preset[];
+}
+
+/** What only the command that made the site knows. A remedy is "" where there is none. */
+export interface Guide {
+  opensOnPath: boolean;
+  /** Why the buildings are squares, if the user may not expect it. */
+  outlinesNote: string;
+  farPathRemedy: string;
+  largeCityRemedy: string;
 }
 
 export interface Fixture {

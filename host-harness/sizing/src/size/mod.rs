@@ -33,5 +33,3 @@ pub use log::{Format, Log, MAX_KEY_TEXT_BYTES, MAX_REQUESTS, Oversized, ReadOpti
 pub use question::{Error, MAX_RAM_BYTES, Question};
 pub use run::{Policy, Run};
 pub use sizing::{Point, Sizing};
-#[doc(hidden)]
-pub use wording::Table;

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::units::memory;
-use super::wording::Table;
+use crate::input::Table;
 use super::{Policy, Run, Sizing};
 use crate::page::plot::{Plot, ceiling};
 use crate::page::shell::{self, colour, figure, key, label, legend, list, section};
@@ -131,7 +131,7 @@ impl Sizing<'_> {
 }
 
 fn table(table: &Table) -> Markup {
-    shell::table(table.header.iter().map(String::as_str), &table.rows)
+    shell::table(table.header(), &table.rows)
 }
 
 fn percent(part: u64, whole: u64) -> f64 {

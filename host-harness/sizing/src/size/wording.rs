@@ -3,19 +3,10 @@
 use super::question::Goal;
 use super::units::memory;
 use super::{Point, Run, Sizing};
-use crate::input::quoted;
+use crate::input::{Table, quoted};
 use crate::input::words::{count, plural};
 
 const MAX_NAMED_KEYS: usize = 8;
-
-/// Text in rows and columns.
-#[derive(Clone, Debug)]
-pub struct Table {
-    /// The columns' names.
-    pub header: Vec<String>,
-    /// The cells.
-    pub rows: Vec<Vec<String>>,
-}
 
 #[doc(hidden)]
 impl Sizing<'_> {
@@ -86,13 +77,13 @@ impl Sizing<'_> {
             let costs = [run.missed_bytes, run.moved_bytes, run.worst_move_bytes.into()].map(count);
             [&[run.policy.to_string()][..], &split, &[self.percent(run.misses)], &costs].concat()
         };
-        Table { header: header.map(Into::into).into(), rows: self.runs().iter().map(row).collect() }
+        Table::new(header, self.runs().iter().map(row))
     }
 
     pub fn curves_table(&self) -> Table {
         let policies = self.question.policies.iter().map(ToString::to_string);
         let header =
-            ["Memory".into()].into_iter().chain(policies).chain(["Bound".into()]).collect();
+            ["Memory".into()].into_iter().chain(policies).chain(["Bound".into()]);
         let row = |point: &Point| {
             let misses =
                 point.runs.iter().map(|run| run.misses).chain([self.lower_bound(point.ram_bytes)]);
@@ -101,7 +92,7 @@ impl Sizing<'_> {
                 .chain(misses.map(|misses| self.percent(misses)))
                 .collect()
         };
-        Table { header, rows: self.curves().iter().map(row).collect() }
+        Table::new(header, self.curves().iter().map(row))
     }
 
     /// The lower bound and the fewest misses, for each row of the table that is the answer.

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use cellcity::city::City;
-use cellcity::lab::{FOLDER, Server, Site};
+use cellcity::lab::{FOLDER, Guide, Server, Site};
 use cellcity::record::Record;
+use cellcity::trace::Trace;
 
 use crate::city_args::CityArgs;
 use crate::destination::Destination;
@@ -19,25 +20,28 @@ const MAX_RECORD_BYTES: u64 = 512 << 20;
 /// A pose takes about 400 bytes of the record.
 const MAX_POSES: usize = 1_000_000;
 
-/// Serve the instruments and the night city to a browser on this machine
+/// Watch the workers light a city in your browser, and look inside their caches
 #[derive(clap::Args)]
 #[command(after_help = "\
+The lab first replays the path at every preset capacity. It then prints an address on 127.0.0.1, and
+serves the page there until you press Ctrl-C.
+
 Examples:
-  cellcity lab                                       the synthetic city
-  cellcity lab --city town.geojson --trace ride.gpx --port 8080
-  cellcity lab --record town.json --city town/       a saved sweep, with its city's footprints
-  cellcity lab --export site/                        files for any static web server")]
+  cellcity lab                                        show the built-in synthetic city
+  cellcity lab --city town.geojson --trace ride.gpx   show your own city, and open on your path
+  cellcity lab --record town.json --city town/        show a saved record, with its city's footprints
+  cellcity lab --export site/                         write files for any static web server")]
 pub struct Args {
-    /// Show this saved sweep and its path [default: sweep now]
+    /// Show the path and the results that `cellcity record` saved in this file [default: replay now]
     #[arg(long, value_name = "FILE", conflicts_with_all = ["TraceArgs", "WorkerArgs"])]
     record: Option<PathBuf>,
-    /// The port of 127.0.0.1 to listen on [default: any that is free]
+    /// Listen on this port of 127.0.0.1 [default: any free port]
     #[arg(long, value_name = "N", conflicts_with = "export")]
     port: Option<u16>,
-    /// Write a static site to this folder, and serve nothing
+    /// Write the lab to this folder as a static site, instead of serving it
     #[arg(long, value_name = "DIR")]
     export: Option<Destination>,
-    /// Replace an earlier export
+    /// Replace an earlier export in that folder
     #[arg(long, requires = "export")]
     force: bool,
     #[command(flatten)]
@@ -74,7 +78,15 @@ fn site(args: &Args) -> anyhow::Result<Site> {
     check_length(trace.poses().len())?;
     let progress = Progress::start("sweeping");
     let advance = |done, total| progress.set(done, total);
-    Ok(Site::with_workers(&city, &trace, args.workers.workers, &ids, advance)?)
+    let site = Site::with_workers(&city, &trace, args.workers.workers, &ids, advance)?;
+
+    let mut guide = Guide::default();
+    guide.opens_on_path = args.trace.is_given() || args.trace.has_options();
+    guide.large_city_remedy = "Use more --workers, up to 32, or a larger --chunk-size.";
+    if args.trace.could_be_recentred() {
+        guide.far_path_remedy = "If the path belongs elsewhere, --recentre moves it onto the city.";
+    }
+    Ok(site.with_guide(&guide))
 }
 
 fn check_length(poses: usize) -> anyhow::Result<()> {
@@ -106,12 +118,21 @@ fn recorded_site(path: &Path, city: City) -> anyhow::Result<Site> {
     let record = Record::load(path)?;
     let site = || -> anyhow::Result<Site> {
         check_length(record.poses.len())?;
+        let mut guide = Guide::default();
+        guide.large_city_remedy =
+            "Record it again with more --workers, up to 32, or a larger --chunk-size.";
         let city = match record.city.restore()? {
             _ if !city.is_synthetic() || record.city.verify(&city).is_ok() => city,
-            Some(stored) => stored,
+            Some(stored) => {
+                guide.outlines_note = "The buildings are squares, because a record holds no \
+                    footprints. If your city has them, add --city.";
+                stored
+            }
             None => anyhow::bail!("it holds no buildings: name its city with --city"),
         };
-        Ok(Site::with_record(&city.with_floor_height(record.city.floor_height_m)?, record)?)
+        guide.opens_on_path = record.poses != Trace::standard(&city).poses();
+        let city = city.with_floor_height(record.city.floor_height_m)?;
+        Ok(Site::with_record(&city, record)?.with_guide(&guide))
     };
     site().with_context(|| path.display().to_string())
 }

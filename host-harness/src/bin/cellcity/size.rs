@@ -163,7 +163,7 @@ fn print(log: &Log, sizing: &Sizing<'_>) -> anyhow::Result<()> {
         bars.into_iter().map(|(bound, misses)| bar([log.key_count(), bound, misses], longest));
     if sizing.is_curves() {
         let mut table = sizing.curves_table();
-        table.header.push("Fewest misses".into());
+        table.columns.push(("Fewest misses".into(), ""));
         table.rows.iter_mut().zip(bars).for_each(|(row, bar)| row.push(bar));
         print_table(table)?;
     } else {
@@ -188,8 +188,8 @@ fn print(log: &Log, sizing: &Sizing<'_>) -> anyhow::Result<()> {
     output::line(sizing.remarks().join("\n"))
 }
 
-fn print_table(table: size::Table) -> anyhow::Result<()> {
-    output::table(&table.header.iter().map(String::as_str).collect::<Vec<_>>(), table.rows)
+fn print_table(table: cellcity_files::Table) -> anyhow::Result<()> {
+    output::table(&table.header().collect::<Vec<_>>(), table.rows.iter().cloned())
 }
 
 /// Three shades, each of which ends at one of `ends`.

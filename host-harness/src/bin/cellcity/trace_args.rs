@@ -60,8 +60,7 @@ impl TraceArgs {
 
     /// Every path in the order given, or else the tour. The other flags apply to each.
     pub fn load_all(&self, city: &City) -> anyhow::Result<Vec<Trace>> {
-        let has_file = self.trace.iter().any(|path| path.to_str().and_then(generator).is_none());
-        if !has_file && (self.frame.is_some() || !self.column.is_empty()) {
+        if !self.has_file() && (self.frame.is_some() || !self.column.is_empty()) {
             bail!("--column and --frame describe a file, and --trace names none");
         }
         if !self.is_given() {
@@ -73,6 +72,15 @@ impl TraceArgs {
     /// Whether the user chose a path.
     pub fn is_given(&self) -> bool {
         !self.trace.is_empty()
+    }
+
+    /// Whether the path is a file's, and lies where that file puts it.
+    pub fn could_be_recentred(&self) -> bool {
+        self.has_file() && !self.recentre
+    }
+
+    fn has_file(&self) -> bool {
+        self.trace.iter().any(|path| path.to_str().and_then(generator).is_none())
     }
 
     /// Whether any flag that shapes a path was given.

@@ -20,34 +20,37 @@ use crate::failed::Failed;
 use crate::output::{self, count, printable};
 use crate::progress::Progress;
 
-/// Send random commands to a worker, audit each, and compare every reply with the reference model
+/// Test a worker with generated commands, and compare every reply with the reference model's
 #[derive(clap::Args)]
 #[command(after_help = "\
-Cities are generated unless a city flag is given. A failure is shrunk and saved, and the exit status is 1.
+The cities are generated too, unless you give a city flag. They aim at the contract's limits and
+roundings, so they test more than a real city does. If the worker fails, the commands are cut down to
+those that the failure needs and saved in a file, and the exit status is 1.
 
 Examples:
-  cellcity verify                                   this worker, with a new seed
-  cellcity verify --seed 7 --commands 1000000 --json
-  cellcity verify --city town.geojson               on your own city
-  cellcity verify --exec 'python3 worker.py'        a port that speaks JSON Lines
+  cellcity verify                              test the built-in worker, with a new seed
+  cellcity verify --seed 7 --commands 1000000  make a longer run that can be repeated
+  cellcity verify --city town.geojson          use your own city
+  cellcity verify --serial /dev/ttyACM0        test a board
+  cellcity verify --exec 'python3 worker.py'   test a program that speaks JSON Lines
   cellcity verify --exec 'python3 worker.py' --replay cellcity-failure-7.jsonl")]
 pub struct Args {
-    /// Chooses the commands [default: a new one, which is printed]
+    /// Generate the commands from this seed [default: a new seed, which is printed]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// How many to send [default: 100000; 10000 to a program; 3000 to a board]
+    /// Send this many commands [default: 100000, or 10000 to a program, or 3000 to a board]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     commands: Option<u64>,
-    /// Send the commands of this transcript instead
+    /// Send the commands in this file, such as a saved failure, instead of generated ones
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "commands", "save"])]
     replay: Option<PathBuf>,
-    /// Where to save a failure [default: cellcity-failure-SEED.jsonl]
+    /// Save a failure in this file [default: cellcity-failure-SEED.jsonl]
     #[arg(long, value_name = "FILE")]
     save: Option<Destination>,
     /// Replace the file that --save names
     #[arg(long, requires = "save")]
     force: bool,
-    /// Print JSON
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -61,25 +64,25 @@ pub struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Another program")]
 struct ProgramArgs {
-    /// Check this shell command, which speaks the protocol of `cellcity session`
+    /// Test the program that this shell command starts. It must speak the protocol of `cellcity session`
     #[arg(long, value_name = "CMD", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     exec: Option<String>,
-    /// Also compare its bands and rejection codes with ours, which the contract leaves open
+    /// Also require the built-in worker's lighting and rejection codes, which the contract leaves open
     #[arg(long, requires = "exec")]
     exact: bool,
-    /// How long it may take over one reply [default: 10]
+    /// How long the program may take over one reply [default: 10]
     #[arg(long, value_name = "SECONDS", requires = "exec", value_parser = parse_seconds)]
     reply_timeout: Option<Duration>,
-    /// The largest capacity that it takes [default: 262144]
+    /// The largest capacity that the program accepts [default: 262144]
     #[arg(long, value_name = "BYTES", requires = "exec")]
     max_capacity: Option<u32>,
-    /// The most chunks that it can own [default: 5825]
+    /// The most chunks that the program can own [default: 5825]
     #[arg(long, value_name = "N", requires = "exec")]
     max_chunks: Option<u32>,
-    /// The most buildings that it takes in one table [default: any number]
+    /// The most buildings that the program accepts in one table [default: any number]
     #[arg(long, value_name = "N", requires = "exec")]
     max_buildings: Option<u32>,
-    /// The most jobs that it takes in one batch [default: any number]
+    /// The most jobs that the program accepts in one batch [default: any number]
     #[arg(long, value_name = "N", requires = "exec", value_parser = clap::value_parser!(u32).range(1..))]
     max_jobs: Option<u32>,
 }
@@ -173,7 +176,7 @@ fn replay(
 
 /// The lines that are not blank, with their numbers.
 fn read_lines(path: &Path) -> Result<Vec<(u64, String)>, FileError> {
-    let (mut file, mut lines) = (cellcity_files::open(path)?, Vec::new());
+    let (mut file, mut lines) = (cellcity_files::Source::open(path, u64::MAX)?.text(), Vec::new());
     for number in 1.. {
         let at_line = |cause: String| FileError::new(path, cause).at_line(number);
         let mut line = String::new();

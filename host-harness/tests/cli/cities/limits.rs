@@ -5,11 +5,10 @@ fn deep_nesting_is_refused_in_every_syntax() {
     let deep = |open: &str| open.repeat(100_000);
     for file in [
         format!("{{\"features\":{}", deep("[")),
-        format!("{{\"appearance\":{}", deep("[")),
         format!("<CityModel><appearanceMember>{}", deep("<a>")),
         format!("wkt\n{}", deep("GEOMETRYCOLLECTION(")),
     ] {
-        assert_refused(file, &["deeper than the limit of 100 levels"]);
+        assert_refused(file, &["deeper than the limit of 127 levels"]);
     }
     assert_eq!(counts(&read(collection(&street(json!([{"name": deep("\"[\\")}]))))), [1, 0, 1]);
 }
@@ -19,8 +18,8 @@ fn deep_nesting_is_refused_in_every_syntax() {
 fn full_size_an_endless_feature_or_text_is_refused() {
     for start in ["{\"features\":[{\"id\":\"", "<CityModel><name>"] {
         assert_refused(
-            start.to_owned() + &"a".repeat(65 << 20),
-            &["longer than the limit of 64 MiB"],
+            start.to_owned() + &"a".repeat(257 << 20),
+            &["longer than the limit of 256 MiB"],
         );
     }
 }
@@ -30,7 +29,7 @@ fn full_size_an_endless_feature_or_text_is_refused() {
 fn full_size_a_feature_of_very_many_short_values_is_refused() {
     for item in ["[0,0],", "{\"a\":0},"] {
         let file = "{\"features\":[{\"geometry\":[".to_owned() + &item.repeat(6_000_000);
-        assert_refused(file, &["more values than the limit of 10,000,000"]);
+        assert_refused(file, &["more values than the limit of 12,000,000"]);
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod cache_patches;
 mod patches;
+mod rounding_patches;
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -12,6 +13,7 @@ use std::process::{Command, Stdio};
 use cache_patches::CACHE_PATCHES;
 use cellcity_tests::{Fault, SWITCH};
 use patches::{PATCHES, Patch};
+use rounding_patches::ROUNDING_PATCHES;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -73,7 +75,8 @@ fn apply(Patch { file, find, replace }: &Patch, files: &mut Files) -> Result<()>
 fn patched_workspace() -> Result<Files> {
     let mut files = Files::new();
     COPIED.iter().try_for_each(|path| read(&root(), Path::new(path), &mut files))?;
-    PATCHES.iter().chain(CACHE_PATCHES).try_for_each(|patch| apply(patch, &mut files))?;
+    let mut patches = PATCHES.iter().chain(ROUNDING_PATCHES).chain(CACHE_PATCHES);
+    patches.try_for_each(|patch| apply(patch, &mut files))?;
     Ok(files)
 }
 

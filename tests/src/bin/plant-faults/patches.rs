@@ -10,6 +10,7 @@ pub struct Patch {
 }
 
 const SWITCHES: &str = "@\ncellcity-tests = { path = \"../tests\" }";
+const HOST_SWITCHES: &str = "@\ncellcity-tests = { path = \"../../tests\" }";
 const MACRO: &str = "@
 macro_rules! planted {
     ($fault:ident) => { cellcity_tests::is_planted(cellcity_tests::Fault::$fault) };
@@ -35,6 +36,8 @@ macro_rules! refuse_if_told {
 pub const PATCHES: &[Patch] = &[
     Patch { file: "arena/Cargo.toml", find: "\n[dependencies]", replace: SWITCHES },
     Patch { file: "core/Cargo.toml", find: "\n[dependencies]", replace: SWITCHES },
+    Patch { file: "host-harness/audit/Cargo.toml", find: "\n[dependencies]", replace: HOST_SWITCHES },
+    Patch { file: "host-harness/audit/src/protocol/decode.rs", find: "use std::fmt;", replace: MACRO },
     Patch { file: "arena/src/lib.rs", find: "#![forbid(unsafe_code)]", replace: MACRO },
     Patch { file: "arena/src/lib.rs", find: "#![forbid(unsafe_code)]", replace: REFUSAL_MACRO },
     Patch { file: "core/src/lib.rs", find: "#![forbid(unsafe_code)]", replace: MACRO },

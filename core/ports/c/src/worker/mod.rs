@@ -18,11 +18,10 @@ use crate::pointer::{array, borrow, give, required};
 use crate::sizes;
 use crate::status::{Status, status_of};
 
-/// Call this as `cellcity_create`. It makes a worker that waits for `cellcity_init`. Its arena is the
-/// first `capacity` bytes of `memory`; all else that it keeps lies in `state`, which
-/// `CELLCITY_STATE_BYTES` sizes.
+/// Makes a worker that waits for `cellcity_init`. Its arena is the first `capacity` bytes of `memory`.
+/// All else that it keeps lies in `state`, which `CELLCITY_STATE_BYTES` sizes.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn cellcity_create_v2(
+pub unsafe extern "C" fn cellcity_create(
     state: *mut c_void,
     state_bytes: usize,
     memory: *mut c_void,
@@ -36,25 +35,6 @@ pub unsafe extern "C" fn cellcity_create_v2(
         worker.write(Worker::place(state, memory, slots)?);
         Ok(())
     })
-}
-
-/// For programs built with the header of 0.1, whose slots come in powers of two from 16 to 8192.
-///
-/// cbindgen:ignore
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn cellcity_create(
-    state: *mut c_void,
-    state_bytes: usize,
-    memory: *mut c_void,
-    memory_bytes: usize,
-    worker: Option<&mut MaybeUninit<*mut Worker>>,
-) -> Status {
-    const { assert!(sizes::WORKER.bytes(0) <= 512 && sizes::WORKER.per_item <= 48) };
-    let state_bytes = match state_bytes.saturating_sub(512) / 48 {
-        slots @ 16.. => sizes::WORKER.bytes(1 << slots.min(8192).ilog2()),
-        _ => 0,
-    };
-    unsafe { cellcity_create_v2(state, state_bytes, memory, memory_bytes, worker) }
 }
 
 /// Takes the worker's share of the whole city, and clears all state and counters.

@@ -6,6 +6,8 @@ use crate::random::Rng;
 pub(in crate::kit) enum Kind {
     /// Random steps in a small city, where edges are close and failures shrink well.
     Tiny,
+    /// The same numbers in every run, on the last bit of each formula.
+    Roundings,
     /// A city that the largest capacity cannot hold.
     Large,
     /// Each preset and the largest capacity, filled to the byte and to one byte more.
@@ -20,11 +22,11 @@ pub(in crate::kit) enum Kind {
 
 const CROWDED: Kind = Kind::Crowded { entries: 255, id: 255 };
 
-/// Tiny cities come first, so that a plain fault is found where it shrinks best. Updates come
+/// A tiny city comes first, so that a plain fault is found where it shrinks best. Updates come
 /// last, since a port with short batches needs thousands of commands for them.
 const FIRST: [Kind; 7] = [
     Kind::Tiny,
-    Kind::Tiny,
+    Kind::Roundings,
     Kind::ExactFits,
     Kind::Large,
     Kind::ManyEvictions(255),

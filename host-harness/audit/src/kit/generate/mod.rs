@@ -6,6 +6,7 @@ mod cities;
 mod invalid;
 mod kind;
 mod openings;
+mod roundings;
 mod script;
 mod share;
 
@@ -85,6 +86,10 @@ impl Scenarios {
         match (kind, &self.city) {
             (Kind::Tiny, _) => {
                 self.wander(&mut script);
+                return script;
+            }
+            (Kind::Roundings, None) => {
+                roundings::try_each(&mut script);
                 return script;
             }
             (_, Some(_)) => openings::fill(&mut script),

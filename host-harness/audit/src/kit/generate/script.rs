@@ -1,6 +1,6 @@
 //! A scenario as it is being written, and the random steps that suit any city.
 
-use cellcity_core::{Capacity, Chunk, Config};
+use cellcity_core::{Capacity, Chunk, Config, View};
 
 use super::camera::Camera;
 use super::invalid::invalidate;
@@ -87,9 +87,14 @@ impl<'a> Script<'a> {
     pub fn light(&mut self, ids: &[u32]) {
         for jobs in ids.chunks(self.limits.batch_jobs.max(1) as usize) {
             let view = self.camera.over(&self.chunk(jobs[0]), &mut self.rng);
-            let jobs = jobs.iter().copied().take(self.limits.batch_jobs as usize).collect();
-            self.push(Command::Jobs { frame: self.commands.len() as u32, view, jobs });
+            self.look(jobs, view);
         }
+    }
+
+    /// Runs one batch, of as many of these jobs as the port allows.
+    pub fn look(&mut self, jobs: &[u32], view: View) {
+        let jobs = jobs.iter().copied().take(self.limits.batch_jobs as usize).collect();
+        self.push(Command::Jobs { frame: self.commands.len() as u32, view, jobs });
     }
 
     /// Adds at least this many commands.
@@ -187,9 +192,8 @@ impl<'a> Script<'a> {
         self.send_tables(&absent);
         for _ in 0..2 {
             self.rng.shuffle(&mut jobs);
-            let (frame, view) =
-                (self.commands.len() as u32, self.camera.over(&centre, &mut self.rng));
-            self.push(Command::Jobs { frame, view, jobs: jobs.clone() });
+            let view = self.camera.over(&centre, &mut self.rng);
+            self.look(&jobs, view);
         }
     }
 

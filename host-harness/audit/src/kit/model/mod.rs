@@ -9,7 +9,7 @@ mod validity;
 
 use cellcity_core::Code;
 
-pub(super) use self::partition::{Partition, Table};
+pub(super) use self::partition::{Partition, Table, columns, distance_m, floors, hides};
 pub(super) use self::validity::PRESETS_KIB;
 use crate::protocol::{Command, Rejected, Reply};
 use crate::{Driver, Error, Limits};

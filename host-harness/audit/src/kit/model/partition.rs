@@ -144,9 +144,7 @@ impl Partition {
         for &id in jobs {
             let chunk = self.chunks[id as usize];
             let visible = view.planes.iter().all(|plane| !hides(plane, &chunk));
-            let dx = f64::from(chunk.centre_x) - view.camera_x;
-            let dz = f64::from(chunk.centre_z) - view.camera_z;
-            let distance_m = (dx * dx + dz * dz).sqrt();
+            let distance_m = distance_m(&chunk, view);
             if distance_m > 1150.0
                 && let Some(cached) = self.cache.get_mut(&id)
             {
@@ -229,8 +227,8 @@ impl Table {
     pub fn new(floats: &[f32], bytes: &[u8], floor_height_m: f64) -> Self {
         let buildings: Vec<Facade> = (floats.chunks(4).zip(bytes.chunks(4)))
             .map(|(floats, bytes)| Facade {
-                floors: (f64::from(floats[2]) / floor_height_m).round().clamp(1.0, 80.0) as u64,
-                columns: (f64::from(floats[3]) * 2.2).round().clamp(4.0, 72.0) as u64,
+                floors: floors(floats[2], floor_height_m),
+                columns: columns(floats[3]),
                 usage: bytes[0],
                 seed: bytes[1],
             })
@@ -255,7 +253,21 @@ pub fn owned_count(config: &Config, chunks: &[Chunk]) -> u64 {
     (0..chunks.len() as u32).filter(|&id| owns(config, id)).count() as u64
 }
 
-fn hides(plane: &[f32; 4], chunk: &Chunk) -> bool {
+pub fn floors(height_m: f32, floor_height_m: f64) -> u64 {
+    (f64::from(height_m) / floor_height_m).round().clamp(1.0, 80.0) as u64
+}
+
+pub fn columns(radius_m: f32) -> u64 {
+    (f64::from(radius_m) * 2.2).round().clamp(4.0, 72.0) as u64
+}
+
+pub fn distance_m(chunk: &Chunk, view: &View) -> f64 {
+    let dx = f64::from(chunk.centre_x) - view.camera_x;
+    let dz = f64::from(chunk.centre_z) - view.camera_z;
+    (dx * dx + dz * dz).sqrt()
+}
+
+pub fn hides(plane: &[f32; 4], chunk: &Chunk) -> bool {
     let [a, b, c, d] = plane.map(f64::from);
     let x = f64::from(if a > 0.0 { chunk.x_max } else { chunk.x_min });
     let y = f64::from(if b > 0.0 { chunk.y_max } else { chunk.y_min });

@@ -85,6 +85,25 @@ pub(super) fn lines(limits: Limits) -> Vec<String> {
         (0..4).for_each(|index| planes[index] = plane[index].clone());
         with(&jobs, "planes", planes)
     };
+    let init_with = |fields: Value| {
+        let mut init = init.clone();
+        for (name, value) in fields.as_object().into_iter().flatten() {
+            init["chunks"][0][name] = value.clone();
+        }
+        with(&init, "floorH", json!(3))
+    };
+    // Each value lies just off an f32 that is on a threshold, so only rounding puts it there.
+    let (under, over) = (|value: f64| value * (1.0 - 1e-9), |value: f64| value * (1.0 + 1e-9));
+    let (low, high) = (over(5.0), under(7.0));
+    let touching = |[from, to]: [f64; 2], [up, down]: [f64; 2]| {
+        let along = |axis: usize, normal: f64, d: f64| {
+            let mut plane = [0.0, 0.0, 0.0, d];
+            plane[axis] = normal;
+            plane
+        };
+        let planes = [0, 1, 2].map(|axis| [along(axis, -down, from), along(axis, up, -to)]);
+        with(&jobs, "planes", json!(planes.as_flattened().as_flattened()))
+    };
     vec![
         init.to_string(),
         format!("\n{table}"),
@@ -107,5 +126,28 @@ pub(super) fn lines(limits: Limits) -> Vec<String> {
         with(&jobs, "jobs", json!([false])),
         with(&jobs, "camX", Value::Null),
         with(&init, "version", json!(1)),
+        // Centres, bounds, planes and tables are used as f32s, and a tie goes to the even one.
+        init_with(json!({"cx": under(100.0)})),
+        jobs.to_string(),
+        init_with(json!({"cz": under(100.0)})),
+        jobs.to_string(),
+        init_with(json!({"cx": (1 << 24) + 1})),
+        jobs.to_string(),
+        init_with(json!({
+            "xMin": low, "xMax": high, "yMin": low, "yMax": high, "zMin": low, "zMax": high
+        })),
+        touching([5.0, 7.0], [1.0, 1.0]),
+        touching([under(5.0), over(7.0)], [under(1.0), over(1.0)]),
+        with(&table, "f32", json!([0, 0, under(4.5 * 3.0), under(7.5)])),
+        jobs.to_string(),
+        // A default bound comes from the rounded centre, and is itself rounded.
+        init_with(json!({"cx": over(82.0), "cz": 0.1})),
+        first_plane(json!([-1, 0, 0, 0])),
+        first_plane(json!([0, 0, -1, f64::from(-81.9_f32)])),
+        // The checks see the rounded values too.
+        init_with(json!({"yMin": over(9.0)})),
+        with(&table, "f32", json!([over(f32::MAX.into()), 0, -1e-60, 0])),
+        with(&table, "f32", json!([1e39, 0, 0, 0])),
+        init_with(json!({"yMax": 1e39})),
     ]
 }

@@ -115,7 +115,7 @@ fn invoices(city: &City) -> impl Iterator<Item = ChunkInvoice> {
 /// Reads the folder of this manifest.
 pub fn read(path: &Path) -> Result<Imported, Error> {
     let damaged = |cause: &dyn std::fmt::Display| Error::new(path, format!("is damaged: {cause}"));
-    let text = input::read_text(path, input::open(path)?, MAX_MANIFEST_BYTES)?;
+    let text = input::Source::open(path, MAX_MANIFEST_BYTES)?.into_string()?;
     let Preamble { format, version } = serde_json::from_str(&text).map_err(|e| damaged(&e))?;
     if format != FORMAT {
         return Err(Error::new(

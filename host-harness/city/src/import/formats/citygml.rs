@@ -6,15 +6,13 @@ use std::collections::HashSet;
 use std::io::BufRead;
 use std::path::Path;
 
-use quick_xml::events::BytesStart;
-
-use super::xml::{self, Handler, attribute};
 use crate::crs::Crs;
 use crate::import::attributes::{Facts, unit_symbol};
 use crate::import::collector::Collector;
 use crate::import::coordinates::{Convention, Declared};
 use crate::import::shape::{Body, Face, Shape};
 use crate::import::{hash, limits};
+use crate::input::xml::{self, Handler, Tag, attribute};
 use crate::input::{Error, quoted};
 
 pub fn read(path: &Path, text: impl BufRead, collector: &mut Collector<'_>) -> Result<(), Error> {
@@ -93,7 +91,7 @@ struct Reader<'a, 'b> {
 }
 
 impl Handler for Reader<'_, '_> {
-    fn open(&mut self, name: &str, tag: &BytesStart<'_>, line: u64) -> Result<bool, String> {
+    fn open(&mut self, name: &str, tag: &Tag<'_>, line: u64) -> Result<bool, String> {
         if self.scopes.is_empty() {
             check_root(name)?;
         }

@@ -7,12 +7,12 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::json_value::{corners, excerpt, items, member, number, text};
 use super::properties::read_properties;
 use crate::import::attributes::Facts;
 use crate::import::collector::Collector;
 use crate::import::shape::{Body, Face, Shape};
 use crate::import::{hash, limits};
+use crate::input::json::{corners, excerpt, items, member, number, text};
 use crate::input::quoted;
 
 /// Parts of parts go no deeper than this, unless they go round in a circle.
@@ -60,8 +60,11 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn add_vertex(&mut self, vertex: &[Value; 3]) -> Result<(), String> {
-        let [x, y, z] = vertex.each_ref().map(|value| {
+    pub fn add_vertex(&mut self, vertex: &Value) -> Result<(), String> {
+        let Some([x, y, z]) = vertex.as_array().map(Vec::as_slice) else {
+            return Err(format!("a vertex is {}, which is not three numbers", excerpt(vertex)));
+        };
+        let [x, y, z] = [x, y, z].map(|value| {
             number(value)
                 .ok_or_else(|| format!("a vertex has {}, which is not a number", excerpt(value)))
         });

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use cellcity_core::Chunk;
 use serde_json::Value;
 
-use super::json_value::{excerpt, member, number, text};
 use crate::city::{Building, City, DEFAULT_FLOOR_HEIGHT_M, Grid, Origin};
 use crate::import::imported::{Imported, Input, file_name};
 use crate::import::limits;
+use crate::input::json::{excerpt, member, number, text};
 use crate::input::{Error, sha256_of_file};
 
 pub const META: &str = "city.meta.json";

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::json_value::{member, text};
 use crate::import::attributes::{Attributes, Facts, unit_symbol};
 use crate::input::MAX_ROW_BYTES;
+use crate::input::json::{member, text};
 
 /// Properties that hold more of them: as an object, as JSON in a string, or as GDAL's list of tags.
 const NESTED: [&str; 5] = ["tags", "other_tags", "all_tags", "attributes", "properties"];

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use wkt::Wkt;
 use wkt::types::{Coord, Polygon};
 
-use crate::import::limits::{self, MAX_DEPTH};
 use crate::import::shape::{Primitives, Shape};
+use crate::input::limits::{self, MAX_DEPTH};
 
 /// The shape, and the code in a leading `SRID=4326;`. An error goes on from the text's name.
 pub fn parse(text: &str) -> Result<(Shape, Option<&str>), String> {

@@ -175,7 +175,7 @@ impl AnyPathPlan {
             [id.to_string()].into_iter().chain(figures).chain([worst_view]).collect()
         };
         let rows = self.listed_workers().into_iter().map(row).collect();
-        Table::of_workers(columns, rows, self.workers.len())
+        wording::workers_table(columns, rows, self.workers.len())
     }
 
     pub(crate) fn listed_workers(&self) -> Vec<&AnyPathWorker> {

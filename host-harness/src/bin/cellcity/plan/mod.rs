@@ -131,7 +131,7 @@ fn print_plan(plan: &Plan) -> anyhow::Result<()> {
 
 fn print_table(title: &str, table: &Table) -> anyhow::Result<()> {
     output::line(format_args!("\n{title}"))?;
-    let header: Vec<&str> = table.columns.iter().map(|&(name, _)| name).collect();
+    let header: Vec<&str> = table.header().collect();
     output::table(
         &header,
         table.rows.iter().map(|row| row.iter().map(|cell| printable(cell)).collect()),

@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 use super::name::{Name, Trust};
 use super::role::{ROLES, Role};
 use crate::input::words::count;
-use crate::input::{Error, quoted};
+use crate::input::{Error, MAX_COLUMNS, quoted};
 
 /// Over nine hours at 60 frames a second.
 pub const MAX_POINTS: usize = 2_000_000;
-pub const MAX_COLUMNS: usize = 16_384;
 const MAX_CELLS: usize = 100_000_000;
 
 /// Where a row is in its file. Each counts from 1, and 0 is none.

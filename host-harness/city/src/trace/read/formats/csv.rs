@@ -8,7 +8,7 @@ use crate::trace::read::columns::layout::POSITION;
 use crate::trace::read::columns::name::{Name, unit_in};
 use crate::trace::read::columns::overrides::Overrides;
 use crate::trace::read::columns::role::Role;
-use crate::trace::read::columns::table::{MAX_COLUMNS, Place, Table};
+use crate::trace::read::columns::table::{Place, Table};
 use crate::trace::read::columns::{cell, compound};
 
 /// The most unknown words that a position's name may have.
@@ -27,8 +27,7 @@ pub fn read(path: &Path, text: &str, overrides: Overrides<'_>) -> Result<Table, 
 /// A title above the header may speak of latitude and longitude too, so plain names go first.
 fn open<'a>(path: &Path, text: &'a str, overrides: Overrides<'_>) -> Result<Sheet<'a>, Error> {
     let find = |is_header: &dyn Fn(&Header) -> bool| {
-        let is_narrow = |header: &Header| header.names().len() <= MAX_COLUMNS;
-        Sheet::new(path, text.as_bytes(), POSITION, |h| is_narrow(h) && is_header(h))
+        Sheet::new(path, text.as_bytes(), POSITION, is_header)
     };
     let has_plain_names = |header: &Header| position(header, overrides, 0).is_some();
     let has_wordy_names =

@@ -2,45 +2,25 @@
 
 use std::path::Path;
 
-use serde::Deserialize;
-use serde_json::Value;
-use serde_json::value::RawValue;
+use serde_json::{Map, Value};
 
-use super::members::{Members, parse, set_cell, set_member};
+use super::members::{set_cell, set_member};
 use crate::crs::Crs;
+use crate::input::geojson::{self, Geometry, array};
+use crate::input::json::{items, member, number};
 use crate::input::words::plural;
-use crate::input::{Error, quoted};
+use crate::input::{Error, Setting, quoted};
 use crate::trace::read::columns::name::{Name, Trust};
 use crate::trace::read::columns::role::Role;
 use crate::trace::read::columns::table::{Place, Table};
 
-const TYPES: &str = "featurecollection feature geometrycollection linestring multilinestring \
-                     point multipoint polygon multipolygon";
-const MAX_DEPTH: usize = 16;
 /// Where converters from GPX and KML put a time for each position.
 const TIMES: [&str; 3] = ["coordinateProperties.times", "coordTimes", "times"];
 /// A fourth number may be any measure along the line. From here on it is a time after 1985.
 const LEAST_UNIX_TIME: f64 = 5e8;
 
-/// Any GeoJSON object.
-#[derive(Deserialize)]
-#[serde(expecting = "a GeoJSON object")]
-struct Object<'a> {
-    #[serde(rename = "type")]
-    kind: String,
-    crs: Option<Value>,
-    #[serde(borrow)]
-    properties: Option<&'a RawValue>,
-    #[serde(borrow, alias = "geometries")]
-    features: Option<Vec<&'a RawValue>>,
-    #[serde(borrow)]
-    geometry: Option<&'a RawValue>,
-    #[serde(borrow)]
-    coordinates: Option<&'a RawValue>,
-}
-
 /// A property that is a list, and so may hold a value for each position.
-type Series<'a> = (String, Vec<&'a RawValue>);
+type Series<'a> = (String, &'a [Value]);
 
 /// What a file's objects have held so far, beside the lines that went into its table.
 pub struct Features {
@@ -49,7 +29,8 @@ pub struct Features {
     /// The position being read, counted from 1, or 0.
     position: u32,
     polygons: usize,
-    crs: Option<Crs>,
+    /// The last system that was named, and its name.
+    crs: Option<(Crs, String)>,
     /// They may be mere markers along a line, and then what is wrong with them does not matter.
     points: Table,
     bad_point: Option<Error>,
@@ -69,13 +50,24 @@ impl Features {
         }
     }
 
-    pub fn knows(kind: &str) -> bool {
-        TYPES.split(' ').any(|known| known.eq_ignore_ascii_case(kind))
+    pub fn has_crs(&self) -> bool {
+        self.crs.is_some()
     }
 
-    pub fn read(&mut self, object: &RawValue, lines: &mut Table) -> Result<(), Error> {
-        self.visit(object, &Members::new(), 0, lines)
-            .map_err(|cause| lines.error_at(self.place(), cause))
+    /// Reads any GeoJSON object. `outer_crs` is that of its collection.
+    pub fn read(
+        &mut self,
+        object: &Value,
+        outer_crs: Option<String>,
+        lines: &mut Table,
+    ) -> Result<(), Error> {
+        let crs = geojson::crs(object).or(outer_crs);
+        if let Some(features) = member(object, "features") {
+            return items(Some(features)).iter().try_for_each(|f| self.read(f, crs.clone(), lines));
+        }
+        self.features += u32::from(geojson::is_feature(object));
+        let read = self.declare(crs).and_then(|()| self.feature(object, lines));
+        read.map_err(|cause| lines.error_at(self.place(), cause))
     }
 
     pub fn finish(mut self, mut lines: Table) -> Result<Table, Error> {
@@ -99,62 +91,49 @@ impl Features {
         Place::Position { feature: self.features, index: self.position }
     }
 
-    fn visit(
-        &mut self,
-        object: &RawValue,
-        properties: &Members<'_>,
-        depth: usize,
-        lines: &mut Table,
-    ) -> Result<(), String> {
-        if depth == MAX_DEPTH {
-            return Err(format!("collections nest deeper than the limit of {MAX_DEPTH}"));
-        }
-        let object: Object<'_> = parse(object)?;
-        if let Some(crs) = &object.crs {
-            self.crs = Some(named_crs(crs)?);
-        }
-        let coordinates = || object.coordinates.ok_or("a geometry has no coordinates");
-        match object.kind.to_ascii_lowercase().as_str() {
-            "featurecollection" | "geometrycollection" => {
-                for member in object.features.iter().flatten() {
-                    self.visit(member, &Members::new(), depth + 1, lines)?;
+    fn declare(&mut self, name: Option<String>) -> Result<(), String> {
+        let is_new = |name: &String| self.crs.as_ref().is_none_or(|(_, known)| known != name);
+        let Some(name) = name.filter(is_new) else { return Ok(()) };
+        let known = Crs::named(&name).ok().filter(|crs| !matches!(crs, Crs::Local(_)));
+        let unknown =
+            || format!("its crs {} is not a known one; save the path in WGS84", quoted(&name));
+        self.crs = Some((known.ok_or_else(unknown)?, name));
+        Ok(())
+    }
+
+    fn feature(&mut self, feature: &Value, lines: &mut Table) -> Result<(), String> {
+        let none = Map::new();
+        let properties = member(feature, "properties").and_then(Value::as_object).unwrap_or(&none);
+        let series = series(properties);
+        for geometry in geojson::geometries(feature)? {
+            match geometry {
+                Geometry::LineString(positions) => {
+                    self.line(positions, &series, lines)?;
+                    set_hints(properties, lines)?;
                 }
-            }
-            "feature" => {
-                self.features += 1;
-                if let Some(geometry) = object.geometry {
-                    self.visit(geometry, &members(object.properties), depth + 1, lines)?;
+                Geometry::MultiLineString(all) => {
+                    for (index, positions) in all.iter().enumerate() {
+                        self.line(array(positions, "positions")?, &parts(&series, index), lines)?;
+                    }
+                    set_hints(properties, lines)?;
                 }
-            }
-            "linestring" => {
-                self.line(&parse::<Vec<_>>(coordinates()?)?, &series(properties), lines)?;
-                set_hints(properties, lines)?;
-            }
-            "multilinestring" => {
-                let all = series(properties);
-                for (index, positions) in parse::<Vec<Vec<_>>>(coordinates()?)?.iter().enumerate() {
-                    self.line(positions, &parts(&all, index), lines)?;
+                Geometry::Point(position) => self.point(position, |points| {
+                    properties.iter().try_for_each(|(name, value)| set_member(points, name, value))
+                }),
+                Geometry::MultiPoint(positions) => {
+                    for (index, position) in positions.iter().enumerate() {
+                        self.point(position, |points| set_series(&series, index, points));
+                    }
                 }
-                set_hints(properties, lines)?;
+                Geometry::Polygon(_) => self.polygons += 1,
             }
-            "point" => self.point(&parse::<Vec<_>>(coordinates()?)?, |points| {
-                properties.iter().try_for_each(|(name, value)| set_member(points, name, value))
-            }),
-            "multipoint" => {
-                let series = series(properties);
-                for (index, position) in parse::<Vec<Vec<_>>>(coordinates()?)?.iter().enumerate() {
-                    self.point(position, |points| set_series(&series, index, points));
-                }
-            }
-            "polygon" | "multipolygon" => self.polygons += 1,
-            _ => return Err(format!("{} is not a GeoJSON type", quoted(&object.kind))),
         }
         Ok(())
     }
 
-    fn point(&mut self, position: &[f64], fill: impl FnOnce(&mut Table) -> Result<(), String>) {
+    fn point(&mut self, position: &Value, fill: impl FnOnce(&mut Table) -> Result<(), String>) {
         let place = self.place();
-        let added = add_row(place, position, self.crs.as_ref(), &mut self.points);
+        let added = add_row(place, position, self.crs.as_ref().map(|c| &c.0), &mut self.points);
         if let Err(cause) = added.and_then(|()| fill(&mut self.points)) {
             self.bad_point.get_or_insert_with(|| self.points.error_at(place, cause));
         }
@@ -162,7 +141,7 @@ impl Features {
 
     fn line(
         &mut self,
-        positions: &[Vec<f64>],
+        positions: &[Value],
         series: &[Series<'_>],
         lines: &mut Table,
     ) -> Result<(), String> {
@@ -172,13 +151,14 @@ impl Features {
         if let Some((_, times)) = times.filter(|_| !self.ignores_times) {
             let (positions, times) =
                 (plural(positions.len(), "position"), plural(times.len(), "time"));
+            let speed = Setting::named("speed");
             return Err(format!(
-                "a line has {positions} but {times}; add --speed to ignore the times"
+                "a line has {positions} but {times}; add {speed} to ignore the times"
             ));
         }
         for (index, position) in positions.iter().enumerate() {
             self.position += 1;
-            add_row(self.place(), position, self.crs.as_ref(), lines)?;
+            add_row(self.place(), position, self.crs.as_ref().map(|c| &c.0), lines)?;
             set_series(&series, index, lines)?;
         }
         self.position = 0;
@@ -189,13 +169,15 @@ impl Features {
 
 fn add_row(
     place: Place,
-    position: &[f64],
+    position: &Value,
     crs: Option<&Crs>,
     table: &mut Table,
 ) -> Result<(), String> {
     table.add_row(place)?;
-    let &[east, north, ..] = position else {
-        return Err("a position needs a longitude and a latitude".into());
+    let [east, north] = geojson::position(position)?;
+    let further = |index: usize| match position.get(index).filter(|value| !value.is_null()) {
+        Some(value) => number(value).map(Some).ok_or("a coordinate is not a number"),
+        None => Ok(None),
     };
     let degrees = crs.map_or(Some([east, north]), |crs| crs.convert([east, north]));
     let [longitude_deg, latitude_deg] =
@@ -206,12 +188,12 @@ fn add_row(
     };
     set(Role::Longitude, "coordinate1", longitude_deg);
     set(Role::Latitude, "coordinate2", latitude_deg);
-    if let Some(up) = position.get(2) {
+    if let Some(up) = further(2)? {
         let no_unit = "its crs leaves open whether elevations are in feet; save the path in WGS84";
         let unit_m = crs.map_or(Some(1.0), Crs::vertical_unit_m).ok_or(no_unit)?;
         set(Role::Elevation, "coordinate3", up * unit_m);
     }
-    if let Some(&measure) = position.get(3) {
+    if let Some(measure) = further(3)? {
         let column = table.titled("coordinate4")?;
         let trust = if measure >= LEAST_UNIX_TIME { Trust::Words } else { Trust::Hint };
         let name = || Name { rank: usize::MAX, ..Name::given(Role::Time, trust, None) };
@@ -223,36 +205,34 @@ fn add_row(
 
 /// A height for a whole line, such as a flight's altitude, is not read unasked but earns a doubt.
 /// It stands at the line's last position.
-fn set_hints(properties: &Members<'_>, lines: &mut Table) -> Result<(), String> {
+fn set_hints(properties: &Map<String, Value>, lines: &mut Table) -> Result<(), String> {
     let is_about_height = |name: &Name| name.role.is_vertical() || name.role == Role::AltitudeMode;
     for (title, value) in properties {
         if !lines.rows.is_empty()
-            && !value.get().starts_with(['[', '{'])
+            && !(value.is_array() || value.is_object())
             && let Some(name) = Name::of(title).filter(is_about_height)
         {
             let column = lines.titled(title)?;
             lines.columns[column].name = Some(Name { trust: Trust::Hint, ..name });
-            set_cell(lines, column, value)?;
+            set_cell(lines, column, value);
         }
     }
     Ok(())
 }
 
-fn members(object: Option<&RawValue>) -> Members<'_> {
-    object.and_then(|object| parse(object).ok()).unwrap_or_default()
-}
-
 /// The lists among a feature's properties. Of several with times, the one most wanted comes last.
-fn series<'a>(properties: &Members<'a>) -> Vec<Series<'a>> {
-    let nested = members(properties.get("coordinateProperties").copied()).into_iter();
-    let nested = nested.map(|(name, value)| (format!("coordinateProperties.{name}"), value));
-    let all = properties.iter().rev().map(|(name, &value)| (name.clone(), value)).chain(nested);
-    all.filter_map(|(title, value)| Some((title, parse(value).ok()?))).collect()
+fn series(properties: &Map<String, Value>) -> Vec<Series<'_>> {
+    let nested = properties.get("coordinateProperties").and_then(Value::as_object).into_iter();
+    let nested =
+        nested.flatten().map(|(name, value)| (format!("coordinateProperties.{name}"), value));
+    let all = properties.iter().rev().map(|(name, value)| (name.clone(), value)).chain(nested);
+    all.filter_map(|(title, value)| Some((title, &value.as_array()?[..]))).collect()
 }
 
 /// The series of one part of a `MultiLineString`.
 fn parts<'a>(series: &[Series<'a>], index: usize) -> Vec<Series<'a>> {
-    let part = |(title, parts): &Series<'a>| Some((title.clone(), parse(parts.get(index)?).ok()?));
+    let part =
+        |(title, parts): &Series<'a>| Some((title.clone(), &parts.get(index)?.as_array()?[..]));
     series.iter().filter_map(part).collect()
 }
 
@@ -261,19 +241,7 @@ fn set_series(series: &[Series<'_>], index: usize, table: &mut Table) -> Result<
         let is_times = TIMES.contains(&&**title);
         let column =
             if is_times { table.defined(Role::Time, title) } else { table.titled(title)? };
-        values.get(index).map_or(Ok(()), |value| set_cell(table, column, value))?;
+        set_cell(table, column, values.get(index).unwrap_or(&Value::Null));
     }
     Ok(())
-}
-
-/// The `crs` member of GeoJSON from before RFC 7946, which GIS programs still write.
-fn named_crs(crs: &Value) -> Result<Crs, String> {
-    let name = crs["properties"]["name"].as_str().or(crs.as_str()).map(String::from);
-    match Crs::named(&name.unwrap_or_else(|| crs["properties"]["code"].to_string())) {
-        Ok(Crs::Local(_)) | Err(_) => Err(format!(
-            "its crs {} is not a known one; save the path in WGS84",
-            quoted(&crs["properties"].to_string())
-        )),
-        known => known,
-    }
 }

@@ -2,16 +2,12 @@
 
 use std::path::Path;
 
-use quick_xml::Reader;
-use quick_xml::events::{BytesStart, Event};
-
 use crate::input::words::plural;
+use crate::input::xml::{self, Handler, Tag, attribute};
 use crate::input::{Error, quoted};
 use crate::trace::read::columns::name::Trust;
 use crate::trace::read::columns::role::Role;
 use crate::trace::read::columns::table::{Place, Table};
-
-const MAX_DEPTH: usize = 128;
 
 /// The elements from the root down to each kind of point, the most wanted first.
 const KINDS: [&[&str]; 3] =
@@ -19,13 +15,8 @@ const KINDS: [&[&str]; 3] =
 
 pub fn read(path: &Path, text: &str) -> Result<Table, Error> {
     for kind in KINDS {
-        let mut parser = Parser { reader: Reader::from_str(text), text, counted: (0, 1) };
-        parser.reader.config_mut().expand_empty_elements = true;
-        // Some devices leave the & in a track's name unescaped.
-        parser.reader.config_mut().allow_dangling_amp = true;
         let mut table = Table::new(path);
-        let read = parser.read_points(kind, &mut table);
-        read.map_err(|cause| table.error_at(parser.place(), cause))?;
+        xml::walk(path, text.as_bytes(), &mut Points { kind, depth: 0, table: &mut table })?;
         if table.rows.is_empty() {
             continue;
         }
@@ -41,86 +32,44 @@ pub fn read(path: &Path, text: &str) -> Result<Table, Error> {
     Err(Error::new(path, "holds no track, route or waypoint"))
 }
 
-struct Parser<'a> {
-    reader: Reader<&'a [u8]>,
-    text: &'a str,
-    /// An offset in the text, and its line.
-    counted: (usize, u32),
+/// Reads the points of one kind, and passes over all else.
+struct Points<'a> {
+    kind: &'a [&'a str],
+    depth: usize,
+    table: &'a mut Table,
 }
 
-impl Parser<'_> {
-    fn place(&mut self) -> Place {
-        let (offset, line) = self.counted;
-        let position = (self.reader.buffer_position() as usize).clamp(offset, self.text.len());
-        let breaks = self.text.as_bytes()[offset..position].iter().filter(|&&byte| byte == b'\n');
-        self.counted = (position, line + breaks.count() as u32);
-        Place::Line(self.counted.1)
-    }
-
-    fn read_points(&mut self, kind: &[&str], table: &mut Table) -> Result<(), String> {
-        // Of the `depth` open elements, the outermost `matched` are those of `kind`.
-        let (mut depth, mut matched, mut content) = (0, 0, String::new());
-        loop {
-            let in_field = matched == kind.len() && depth > matched;
-            match self.reader.read_event().map_err(|cause| cause.to_string())? {
-                Event::Start(element) => {
-                    let name = element.local_name().into_inner();
-                    if depth == matched
-                        && kind.get(depth).is_some_and(|n| n.eq_ignore_ascii_case(name))
-                    {
-                        matched += 1;
-                        if matched == kind.len() {
-                            table.add_row(self.place())?;
-                            set_position(&element, table)?;
-                        }
-                    } else if depth == 0 {
-                        return Err(format!("is not GPX: its root element is {}", quoted(name)));
-                    } else if depth == MAX_DEPTH {
-                        return Err(format!("elements nest deeper than the limit of {MAX_DEPTH}"));
-                    }
-                    depth += 1;
-                    content.clear();
-                }
-                Event::Text(text) if in_field => content += &text,
-                Event::CData(text) if in_field => content += &text,
-                Event::GeneralRef(entity) if in_field => match entity.resolve_char_ref() {
-                    Ok(Some(character)) => content.push(character),
-                    _ => content += &format!("&{};", &*entity),
-                },
-                Event::End(element) if in_field => {
-                    let name = element.local_name().into_inner();
-                    depth -= 1;
-                    // A route's or a waypoint's time is when it was drawn, not when it is reached.
-                    if !content.trim().is_empty()
-                        && (kind == KINDS[0] || !name.eq_ignore_ascii_case("time"))
-                    {
-                        set_field(name, depth > matched, content.trim(), table)?;
-                    }
-                    content.clear();
-                }
-                Event::End(_) => {
-                    if depth == matched && depth < kind.len() {
-                        table.end_line();
-                    }
-                    depth -= 1;
-                    matched = matched.min(depth);
-                }
-                Event::Eof if depth == 0 => return Ok(()),
-                Event::Eof => return Err("the file ends before </gpx>; was it cut short?".into()),
-                _ => {}
+impl Handler for Points<'_> {
+    fn open(&mut self, name: &str, tag: &Tag<'_>, line: u64) -> Result<bool, String> {
+        if self.kind.get(self.depth).is_some_and(|wanted| !wanted.eq_ignore_ascii_case(name)) {
+            return match self.depth {
+                0 => Err(format!("is not GPX: its root element is {}", quoted(name))),
+                _ => Ok(false),
+            };
+        }
+        self.depth += 1;
+        if self.depth == self.kind.len() {
+            self.table.add_row(Place::Line(line as u32))?;
+            for (role, name) in [(Role::Longitude, "lon"), (Role::Latitude, "lat")] {
+                let degrees = attribute(tag, name).filter(|degrees| !degrees.is_empty());
+                let column = self.table.defined(role, name);
+                self.table.set(column, &degrees.ok_or_else(|| format!("the point has no {name}"))?);
             }
         }
+        Ok(true)
     }
-}
 
-fn set_position(element: &BytesStart<'_>, table: &mut Table) -> Result<(), String> {
-    for (role, name) in [(Role::Longitude, "lon"), (Role::Latitude, "lat")] {
-        let attribute = element.try_get_attribute(name).map_err(|cause| cause.to_string())?;
-        let attribute = attribute.filter(|attribute| !attribute.value.trim().is_empty());
-        let column = table.defined(role, name);
-        table.set(column, &attribute.ok_or_else(|| format!("the point has no {name}"))?.value);
+    fn close(&mut self, name: &str, text: &str) -> Result<(), String> {
+        // A route's or a waypoint's time is when it was drawn, not when it is reached.
+        let is_drawn_time = self.kind != KINDS[0] && name.eq_ignore_ascii_case("time");
+        if self.depth < self.kind.len() {
+            self.table.end_line();
+        } else if self.depth > self.kind.len() && !text.is_empty() && !is_drawn_time {
+            set_field(name, self.depth > self.kind.len() + 1, text, self.table)?;
+        }
+        self.depth -= 1;
+        Ok(())
     }
-    Ok(())
 }
 
 fn set_field(name: &str, is_nested: bool, text: &str, table: &mut Table) -> Result<(), String> {

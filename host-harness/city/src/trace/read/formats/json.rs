@@ -3,111 +3,157 @@
 use std::path::Path;
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
-use serde_json::{Deserializer, Value};
+use serde_json::Value;
 
 use super::geojson::Features;
-use super::members::{Members, parse, set_member};
-use crate::input::{Error, quoted};
+use super::members::set_member;
+use crate::input::json::{self, Handler, Reading, Within, excerpt, items, member, number};
+use crate::input::{Error, geojson, quoted};
 use crate::trace::read::columns::table::{Place, Table};
 
-/// Begins each text of an RFC 8142 sequence.
-pub const RECORD_SEPARATOR: char = '\u{1e}';
 const VERSION: f64 = 1.0;
 
-/// Enough of an object to tell what it is.
-#[derive(Deserialize)]
-#[serde(expecting = "a pose or a GeoJSON object")]
-struct Head<'a> {
-    #[serde(rename = "type")]
-    kind: Option<Value>,
-    version: Option<Value>,
-    #[serde(borrow)]
-    poses: Option<Vec<&'a RawValue>>,
+pub fn read(path: &Path, text: &str, ignores_times: bool) -> Result<Table, Error> {
+    let pass = |crs| {
+        let features = Features::new(path, ignores_times);
+        let mut reader = Reader { table: Table::new(path), features, first: None, pieces: 0, crs };
+        json::walk(path, text.as_bytes(), &mut reader).map(|()| reader)
+    };
+    let mut reader = pass(None)?;
+    // A collection may name its system after its features.
+    if let Some(crs) = reader.crs.take().filter(|_| !reader.features.has_crs()) {
+        reader = pass(Some(crs))?;
+    }
+    if let Some(only) = reader.first.take() {
+        read_alone(&only, &mut reader.table)?;
+    }
+    reader.table.merge_synonyms();
+    reader.features.finish(reader.table)
 }
 
-pub fn read(path: &Path, mut text: String, ignores_times: bool) -> Result<Table, Error> {
-    if text.contains(RECORD_SEPARATOR) {
-        text = text.replace(RECORD_SEPARATOR, " ");
-    }
-    let (mut table, mut features) = (Table::new(path), Features::new(path, ignores_times));
-    let length = text.trim().len();
-    for document in Deserializer::from_str(&text).into_iter::<&RawValue>() {
-        let document = document.map_err(|cause| Error::new(path, format!("bad JSON: {cause}")))?;
-        let items: Vec<&RawValue> = serde_json::from_str(document.get()).unwrap_or(vec![document]);
-        let is_alone = document.get().starts_with('{') && document.get().len() == length;
-        items.into_iter().try_for_each(|value| item(value, is_alone, &mut table, &mut features))?;
-    }
-    table.merge_synonyms();
-    features.finish(table)
+struct Reader {
+    table: Table,
+    features: Features,
+    /// The file's first object, until it is clear whether it is the only one.
+    first: Option<Value>,
+    pieces: usize,
+    /// The system of the last collection.
+    crs: Option<String>,
 }
 
-fn item(
-    item: &RawValue,
-    is_alone: bool,
-    table: &mut Table,
-    features: &mut Features,
-) -> Result<(), Error> {
-    if !item.get().starts_with('{') {
-        return pose(item, table);
+impl Handler for Reader {
+    fn reading(&self, name: &str) -> Reading {
+        if matches!(name, "poses" | "features") { Reading::ByItem } else { Reading::Whole }
     }
-    let head: Head<'_> = parse(item).map_err(|cause| table.error(cause))?;
-    let number = |value: &Value| value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
-    match (head.kind, head.poses, head.version) {
-        (_, Some(_), Some(version)) if number(&version) != Some(VERSION) => Err(table
-            .error(format!("has version {version}, but this cellcity reads version {VERSION}"))),
-        (_, Some(poses), version) => {
-            table.is_versioned = version.is_some();
-            poses.into_iter().try_for_each(|value| pose(value, table))
-        }
-        (Some(Value::String(kind)), ..) if Features::knows(&kind) => features.read(item, table),
-        _ => match is_alone.then(|| listed_poses(item)).flatten() {
-            Some((name, poses)) => {
-                table.notes.push(format!("the path is its list {}", quoted(&name)));
-                poses.into_iter().try_for_each(|value| pose(value, table))
+
+    fn item(&mut self, within: Within<'_>, item: Value) -> Result<(), Error> {
+        self.begin_piece()?;
+        match within.list {
+            "poses" => {
+                self.check_version(within.document).and_then(|()| pose(&item, &mut self.table))
             }
-            None => pose(item, table),
-        },
+            "features" if geojson::is_object(&item) || geojson::is_feature(&item) => {
+                let crs = geojson::crs(within.document).or(self.crs.clone());
+                self.features.read(&item, crs, &mut self.table)
+            }
+            "features" if !geojson::is_object(within.document) => Ok(()),
+            "features" => self.features.read(&item, None, &mut self.table),
+            _ => self.object(&item),
+        }
+    }
+
+    fn document(&mut self, document: Value) -> Result<(), Error> {
+        self.begin_piece()?;
+        if member(&document, "features").is_some() && geojson::is_object(&document) {
+            self.crs = geojson::crs(&document).or(self.crs.take());
+        } else if self.pieces == 1 && !geojson::is_object(&document) {
+            self.first = Some(document);
+        } else {
+            self.object(&document)?;
+        }
+        Ok(())
     }
 }
 
-/// The longest list of objects in a document, which programs name as they like.
-fn listed_poses(document: &RawValue) -> Option<(String, Vec<&RawValue>)> {
-    let members: Members<'_> = parse(document).ok()?;
-    let lists = members.into_iter().filter_map(|(name, value)| {
-        let list: Vec<&RawValue> = parse(value).ok()?;
-        list.first()?.get().starts_with('{').then_some((name, list))
-    });
-    lists.max_by_key(|(_, list)| list.len())
+impl Reader {
+    fn begin_piece(&mut self) -> Result<(), Error> {
+        self.pieces += 1;
+        self.first.take().map_or(Ok(()), |first| self.object(&first))
+    }
+
+    fn object(&mut self, object: &Value) -> Result<(), Error> {
+        if let Some(poses) = member(object, "poses") {
+            self.check_version(object)?;
+            items(Some(poses)).iter().try_for_each(|item| pose(item, &mut self.table))
+        } else if geojson::is_object(object) {
+            self.features.read(object, None, &mut self.table)
+        } else {
+            pose(object, &mut self.table)
+        }
+    }
+
+    fn check_version(&mut self, document: &Value) -> Result<(), Error> {
+        let version = member(document, "version");
+        self.table.is_versioned = version.is_some();
+        match version.filter(|version| number(version) != Some(VERSION)) {
+            Some(other) => Err(self
+                .table
+                .error(format!("has version {other}, but this cellcity reads version {VERSION}"))),
+            None => Ok(()),
+        }
+    }
 }
 
-fn pose(item: &RawValue, table: &mut Table) -> Result<(), Error> {
+/// The path is the object's longest list of objects, which programs name as they like.
+fn read_alone(object: &Value, table: &mut Table) -> Result<(), Error> {
+    let members = object.as_object().into_iter().flatten();
+    let lists = members.map(|(name, value)| (name, items(Some(value))));
+    let lists = lists.filter(|(_, list)| list.first().is_some_and(Value::is_object));
+    match lists.max_by_key(|(_, list)| list.len()) {
+        Some((name, poses)) => {
+            table.notes.push(format!("the path is its list {}", quoted(name)));
+            poses.iter().try_for_each(|item| pose(item, table))
+        }
+        None if member(object, "poses").is_some() => Ok(()),
+        None => pose(object, table),
+    }
+}
+
+fn pose(item: &Value, table: &mut Table) -> Result<(), Error> {
     let place = Place::Pose(table.rows.len() as u32 + 1);
     let filled = table.add_row(place).and_then(|()| fill(item, table));
     filled.map_err(|cause| table.error_at(place, cause))
 }
 
-fn fill(item: &RawValue, table: &mut Table) -> Result<(), String> {
-    let mut members: Members<'_> = parse(item)?;
-    if let Some(&position) = members.get("position") {
-        let axes = ["x", "y", "z"].map(String::from);
-        let xyz = parse::<[&RawValue; 3]>(position).map(|xyz| axes.into_iter().zip(xyz).collect());
-        let xyz: Members<'_> =
-            xyz.or_else(|_| parse(position)).map_err(|_| "its position is not [x, y, z]")?;
-        members.remove("position");
-        members.extend(xyz);
+fn fill(item: &Value, table: &mut Table) -> Result<(), String> {
+    let members = item.as_object();
+    let members =
+        members.ok_or_else(|| format!("expected an object, but found {}", excerpt(item)))?;
+    for (name, value) in members {
+        match (name.as_str(), value) {
+            ("position", Value::Array(xyz)) if xyz.len() == 3 => {
+                let mut axes = ["x", "y", "z"].into_iter().zip(xyz);
+                axes.try_for_each(|(axis, value)| set_member(table, axis, value))?;
+            }
+            ("position", Value::Object(axes)) => {
+                axes.iter().try_for_each(|(axis, value)| set_member(table, axis, value))?;
+            }
+            ("position", _) => return Err("its position is not [x, y, z]".into()),
+            ("planes", Value::Null) => {}
+            ("planes", _) => {
+                let planes = planes(value)?;
+                table.rows.last_mut().into_iter().for_each(|row| row.planes = Some(planes.into()));
+            }
+            _ => set_member(table, name, value)?,
+        }
     }
-    let planes = members.remove("planes").filter(|planes| planes.get() != "null");
-    if let (Some(row), Some(planes)) = (table.rows.last_mut(), planes) {
-        row.planes = Some(self::planes(planes)?.into());
-    }
-    members.iter().try_for_each(|(name, value)| set_member(table, name, value))
+    Ok(())
 }
 
 /// 24 numbers, or six lists of four.
-fn planes(value: &RawValue) -> Result<[[f32; 4]; 6], String> {
-    let planes =
-        parse::<[f64; 24]>(value).map(bytemuck::cast).or_else(|_| parse::<[[f64; 4]; 6]>(value));
+fn planes(value: &Value) -> Result<[[f32; 4]; 6], String> {
+    let flat = <[f64; 24]>::deserialize(value).map(bytemuck::cast);
+    let planes = flat.or_else(|_| <[[f64; 4]; 6]>::deserialize(value));
     let planes = planes.map_err(|_| "its planes are not 24 numbers: a, b, c, d for six planes")?;
     let planes = planes.map(|plane| plane.map(|value| value as f32));
     match planes.as_flattened().iter().position(|value| !value.is_finite()) {

@@ -1,8 +1,10 @@
 //! Looking into JSON values as leniently as their writers need.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
-use crate::input::quoted;
+use crate::quoted;
 
 /// A member of an object, in any letter case. Null is as good as none.
 pub fn member<'a>(object: &'a Value, name: &str) -> Option<&'a Value> {
@@ -11,6 +13,7 @@ pub fn member<'a>(object: &'a Value, name: &str) -> Option<&'a Value> {
     object.get(name).or_else(any_case).filter(|value| !value.is_null())
 }
 
+/// A member that is a string, trimmed, unless that leaves nothing.
 pub fn text<'a>(object: &'a Value, name: &str) -> Option<&'a str> {
     member(object, name)?.as_str().map(str::trim).filter(|text| !text.is_empty())
 }
@@ -25,6 +28,12 @@ pub fn excerpt(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string().chars().take(60).collect(), quoted)
 }
 
+/// A string without its quotes, or any other value as JSON.
+pub fn as_text(value: &Value) -> Cow<'_, str> {
+    value.as_str().map_or_else(|| value.to_string().into(), Into::into)
+}
+
+/// The items of an array. Anything else has none.
 pub fn items(array: Option<&Value>) -> &[Value] {
     array.and_then(Value::as_array).map_or(&[], Vec::as_slice)
 }

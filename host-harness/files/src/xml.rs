@@ -3,23 +3,26 @@
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
+use encoding_rs::Encoding;
 use quick_xml::XmlVersion;
 use quick_xml::escape::unescape;
-use quick_xml::events::{BytesStart, Event};
+pub use quick_xml::events::BytesStart as Tag;
+use quick_xml::events::Event;
 
-use crate::import::limits::{self, MAX_DEPTH, MAX_PIECE_BYTES};
-use crate::input::Error;
+use crate::Error;
+use crate::limits::{self, MAX_DEPTH, MAX_PIECE_BYTES};
 
 /// Takes elements by their local names. Publishers choose their own prefixes.
 pub trait Handler {
     /// Whether to look inside it. If not, it is not closed either.
-    fn open(&mut self, name: &str, tag: &BytesStart<'_>, line: u64) -> Result<bool, String>;
+    fn open(&mut self, name: &str, tag: &Tag<'_>, line: u64) -> Result<bool, String>;
 
     /// `text` is what it holds after its last child.
     fn close(&mut self, name: &str, text: &str) -> Result<(), String>;
 }
 
-pub fn attribute(tag: &BytesStart<'_>, local_name: &str) -> Option<String> {
+/// The trimmed value of a tag's attribute, whatever its prefix.
+pub fn attribute(tag: &Tag<'_>, local_name: &str) -> Option<String> {
     let mut attributes = tag.attributes();
     let mut attributes = attributes.with_checks(false).map_while(Result::ok);
     let found = attributes.find(|found| found.key.local_name().as_ref() == local_name)?;
@@ -28,11 +31,18 @@ pub fn attribute(tag: &BytesStart<'_>, local_name: &str) -> Option<String> {
     Some(value.as_ref().unwrap_or(&found.value).trim().to_owned())
 }
 
+/// Hands every element of `text` to `handler`.
+///
 /// Entities that a document defines are never expanded, and nothing outside it is fetched.
+///
+/// # Errors
+/// If it is not XML or is past a limit, or as `handler` says.
 pub fn walk(path: &Path, text: impl BufRead, handler: &mut impl Handler) -> Result<(), Error> {
     let mut reader =
         quick_xml::Reader::from_reader(CountingReader { text, line: 1, piece_bytes: 0 });
     reader.config_mut().expand_empty_elements = true;
+    // Some devices leave the & in a track's name unescaped.
+    reader.config_mut().allow_dangling_amp = true;
     let (mut buffer, mut content) = (Vec::new(), String::new());
     // While the depth is at least `ignored_from`, the handler hears nothing.
     let (mut depth, mut ignored_from) = (0_usize, usize::MAX);
@@ -87,6 +97,27 @@ pub fn walk(path: &Path, text: impl BufRead, handler: &mut impl Handler) -> Resu
     }
 }
 
+/// The encoding that a document declares. If that can be read as ASCII, it is never UTF-16.
+pub(crate) fn declared_encoding(head: &[u8]) -> Option<&'static Encoding> {
+    let Event::Decl(declaration) = quick_xml::Reader::from_reader(head).read_event().ok()? else {
+        return None;
+    };
+    Encoding::for_label(declaration.encoding()?.ok()?.as_bytes()).map(Encoding::output_encoding)
+}
+
+pub(crate) fn root_element(start: &str) -> Option<String> {
+    let mut reader = quick_xml::Reader::from_str(Some(start).filter(|text| text.starts_with('<'))?);
+    loop {
+        match reader.read_event().ok()? {
+            Event::Start(root) | Event::Empty(root) => {
+                return Some(root.local_name().into_inner().into());
+            }
+            Event::Eof => return None,
+            _ => {}
+        }
+    }
+}
+
 /// Counts lines, and the bytes since the last tag.
 struct CountingReader<R> {
     text: R,
@@ -105,7 +136,7 @@ impl<R: BufRead> Read for CountingReader<R> {
 impl<R: BufRead> BufRead for CountingReader<R> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.piece_bytes > MAX_PIECE_BYTES {
-            return Err(io::Error::other(limits::too_long("a tag or text")));
+            return Err(io::Error::other(limits::too_long("a tag or text", MAX_PIECE_BYTES)));
         }
         self.text.fill_buf()
     }
