@@ -1,4 +1,4 @@
-use crate::slide::slide_down;
+use crate::slide::slide;
 use crate::width::{addressable, prefix};
 use crate::{Block, Damage, DebugExpect, DirectoryView, Handle, HandleError, Move, Refusal};
 
@@ -146,7 +146,7 @@ impl<'a> Arena<'a> {
         #[cfg(test)]
         let old_high_water = self.high_water();
         self.directory.pack(|run| {
-            slide_down(self.bytes, run.from, run.to, run.len);
+            slide(self.bytes, run.from, run.to, run.len);
             on_move(run);
         });
         #[cfg(test)]

@@ -187,7 +187,7 @@ impl DirectoryView {
         self.chain().filter_map(|(index, _)| self.block_at(index))
     }
 
-    #[cfg_attr(not(target_os = "none"), inline)]
+    #[inline]
     pub(crate) fn block_at(&self, index: u16) -> Option<Block> {
         let slot = self.slots.get(usize::from(index))?;
         matches!(slot.state, State::Live | State::Pinned).then(|| Block {
@@ -199,7 +199,7 @@ impl DirectoryView {
     }
 
     /// Where a live block's bytes lie.
-    #[cfg_attr(not(target_os = "none"), inline)]
+    #[inline]
     pub(crate) fn span(&self, handle: Handle) -> Result<Range<usize>, HandleError> {
         self.block(handle).map(|block| block.offset..block.offset + block.len)
     }

@@ -72,7 +72,7 @@ impl core::error::Error for HandleError {}
 pub enum Damage {
     /// The chain does not visit each occupied slot exactly once.
     Chain,
-    /// The blocks do not cover `0..high_water` in order.
+    /// The blocks overlap, lie out of order or are not aligned, or the capacity is not aligned.
     Layout,
     /// A running total differs from the sum over the blocks.
     Totals,
@@ -82,17 +82,20 @@ pub enum Damage {
     Order,
     /// A key does not lead to its entry, or a vacant slot is lost.
     Index,
+    /// A slot has pins, locks or a deadline that its state does not allow.
+    State,
 }
 
 impl fmt::Display for Damage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Chain => "the chain of blocks is broken",
-            Self::Layout => "the blocks do not lie in order from offset 0",
+            Self::Layout => "the blocks overlap, lie out of order or are not aligned",
             Self::Totals => "a total differs from the sum over the blocks",
             Self::HighWater => "the high-water mark is above the peak or the size",
             Self::Order => "the order of use is broken",
             Self::Index => "the index does not lead to each entry",
+            Self::State => "a slot's state contradicts its pins, locks or deadline",
         })
     }
 }

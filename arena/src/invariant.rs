@@ -13,12 +13,13 @@ impl DirectoryView {
         )?;
 
         let occupied = self.slots.iter().filter(|slot| slot.state != State::Vacant).count();
-        let linked = self.chain().take_while(|(_, slot)| slot.state != State::Vacant).count();
+        let has_vacant_link = self.chain().any(|(_, slot)| slot.state == State::Vacant);
         let top = self
             .chain()
             .last()
             .map_or((Link::NONE, Link::NONE), |(index, slot)| (Link::to(index), slot.above));
-        ensure(linked == occupied && top == (self.highest, Link::NONE), Damage::Chain)?;
+        let is_whole = self.chain().count() == occupied && top == (self.highest, Link::NONE);
+        ensure(is_whole && !has_vacant_link, Damage::Chain)?;
 
         let (mut end, mut live, mut pinned, mut holes) = (0, 0, 0, 0);
         for (_, slot) in self.chain() {
@@ -63,6 +64,10 @@ mod tests {
         assert_eq!(check_after(|d| d.slots[0].above = Link::to(2)), Err(Damage::Chain));
         assert_eq!(check_after(|d| d.slots[2].above = Link::to(0)), Err(Damage::Chain));
         assert_eq!(check_after(|d| d.slots[1].state = State::Vacant), Err(Damage::Chain));
+        let vacate_the_top = |d: &mut DirectoryView| {
+            (d.slots[2].state, d.live_bytes, d.holes) = (State::Vacant, 2, 2);
+        };
+        assert_eq!(check_after(vacate_the_top), Err(Damage::Chain));
         assert_eq!(check_after(|d| d.highest = Link::to(1)), Err(Damage::Chain));
         assert_eq!(check_after(|d| d.slots[0].offset = 1), Err(Damage::Layout));
         assert_eq!(check_after(|d| d.slots[2].offset = 1), Err(Damage::Layout));

@@ -16,7 +16,10 @@ mod slide;
 mod width;
 
 pub use arena::Arena;
-pub use cache::{Cache, FixedCache, Mode};
+pub use cache::{
+    Adaptive, AdaptiveBytes, AdmitError, Cache, Config, EntryError, FillError, FixedCache, Mode,
+    NarrowSlot, SetupError,
+};
 pub use directory::{Block, Directory, DirectoryView, Handle, MAX_BLOCKS, Move, directory_bytes};
 pub use error::{Damage, HandleError, Refusal};
 #[doc(hidden)]

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(transparent)]
-pub(crate) struct Link(u16);
+pub struct Link(pub(crate) u16);
 
 impl Link {
     pub const NONE: Self = Self(0);
@@ -17,6 +17,12 @@ impl Link {
     #[inline]
     pub fn index(self) -> Option<u16> {
         self.0.checked_sub(1)
+    }
+
+    /// `None` for [`NONE`](Self::NONE).
+    #[inline]
+    pub fn some(self) -> Option<Self> {
+        (self != Self::NONE).then_some(self)
     }
 
     /// The slot that this leads to.
@@ -40,7 +46,7 @@ impl Link {
 
     /// None wraps to an index that no slice has, so one comparison serves for both.
     #[inline]
-    fn position(self) -> usize {
+    pub fn position(self) -> usize {
         usize::from(self.0).wrapping_sub(1)
     }
 }

@@ -23,8 +23,9 @@ impl Links {
 
 /// A slot that can be in the list that `By` names.
 pub(crate) trait Listed<By> {
-    fn links(&self) -> &Links;
-    fn links_mut(&mut self) -> &mut Links;
+    fn place(&self) -> Links;
+    fn set_previous(&mut self, link: Link);
+    fn set_next(&mut self, link: Link);
 }
 
 #[derive(Clone, Debug)]
@@ -50,12 +51,12 @@ impl<By> List<By> {
 
     #[inline]
     pub fn next<S: Listed<By>>(&self, slots: &[S], link: Link) -> Link {
-        link.get(slots).map_or(&self.ends, S::links).next
+        link.get(slots).map_or(self.ends, S::place).next
     }
 
     #[inline]
     pub fn previous<S: Listed<By>>(&self, slots: &[S], link: Link) -> Link {
-        link.get(slots).map_or(&self.ends, S::links).previous
+        link.get(slots).map_or(self.ends, S::place).previous
     }
 
     /// Takes any link, even one past the slots.
@@ -63,24 +64,26 @@ impl<By> List<By> {
     pub fn contains<S: Listed<By>>(&self, slots: &[S], link: Link) -> bool {
         link.is_within(slots)
             && (link.get(slots))
-                .is_some_and(|slot| slot.links().previous != Link::NONE || self.first() == link)
+                .is_some_and(|slot| slot.place().previous != Link::NONE || self.first() == link)
     }
 
-    #[cfg_attr(not(target_os = "none"), inline)]
+    #[inline]
     pub fn insert_after<S: Listed<By>>(&mut self, slots: &mut [S], previous: Link, link: Link) {
         debug_assert!(!self.contains(slots, link), "broken invariant: a slot is listed once");
-        let next = core::mem::replace(&mut self.links_mut(slots, previous).next, link);
-        self.links_mut(slots, next).previous = link;
-        *self.links_mut(slots, link) = Links { previous, next };
+        let next = self.next(slots, previous);
+        self.join(slots, previous, link);
+        self.join(slots, link, next);
     }
 
     /// Returns the slot that came before it.
-    #[cfg_attr(not(target_os = "none"), inline)]
+    #[inline]
     pub fn remove<S: Listed<By>>(&mut self, slots: &mut [S], link: Link) -> Link {
         debug_assert!(self.contains(slots, link), "broken invariant: only a listed slot leaves");
-        let Links { previous, next } = core::mem::take(self.links_mut(slots, link));
-        self.links_mut(slots, previous).next = next;
-        self.links_mut(slots, next).previous = previous;
+        let Some(slot) = link.get_mut(slots) else { return Link::NONE };
+        let Links { previous, next } = slot.place();
+        slot.set_previous(Link::NONE);
+        slot.set_next(Link::NONE);
+        self.join(slots, previous, next);
         previous
     }
 
@@ -93,7 +96,7 @@ impl<By> List<By> {
             let index = link.index()?;
             Some((index, slots.get(usize::from(index))?))
         };
-        core::iter::successors(follow(self.first()), move |(_, slot)| follow(slot.links().next))
+        core::iter::successors(follow(self.first()), move |(_, slot)| follow(slot.place().next))
             .take(slots.len())
     }
 
@@ -101,19 +104,26 @@ impl<By> List<By> {
     pub fn checked_len<S: Listed<By>>(&self, slots: &[S]) -> Option<usize> {
         let (mut len, mut previous, mut next) = (0, Link::NONE, self.first());
         for (index, slot) in self.iter(slots) {
-            if slot.links().previous != previous {
+            if slot.place().previous != previous {
                 return None;
             }
-            (len, previous, next) = (len + 1, Link::to(index), slot.links().next);
+            (len, previous, next) = (len + 1, Link::to(index), slot.place().next);
         }
-        let linked = slots.iter().filter(|slot| *slot.links() != Links::NONE).count();
+        let linked = slots.iter().filter(|slot| slot.place() != Links::NONE).count();
         let is_whole = (previous, next) == (self.last(), Link::NONE);
         // A slot that is alone in the list has no links either.
         (is_whole && linked == if len == 1 { 0 } else { len }).then_some(len)
     }
 
     #[inline]
-    fn links_mut<'a, S: Listed<By>>(&'a mut self, slots: &'a mut [S], link: Link) -> &'a mut Links {
-        link.get_mut(slots).map_or(&mut self.ends, S::links_mut)
+    fn join<S: Listed<By>>(&mut self, slots: &mut [S], previous: Link, next: Link) {
+        match previous.get_mut(slots) {
+            Some(slot) => slot.set_next(next),
+            None => self.ends.next = next,
+        }
+        match next.get_mut(slots) {
+            Some(slot) => slot.set_previous(previous),
+            None => self.ends.previous = previous,
+        }
     }
 }

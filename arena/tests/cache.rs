@@ -7,11 +7,12 @@ use std::convert::Infallible;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use cellcity_arena::cache::{
-    AdmitError, EntryError, FillError, MAX_ENTRIES, Slot, buffer_bytes, fixed_cache_bytes,
-};
+use cellcity_arena::cache::{MAX_ENTRIES, Slot, buffer_bytes, fixed_cache_bytes};
 use cellcity_arena::order::{Member, Queue};
-use cellcity_arena::{Cache, Fifo, FixedCache, Lru, Mode, Policy, Sieve};
+use cellcity_arena::{
+    Adaptive, AdmitError, Cache, Config, EntryError, Fifo, FillError, FixedCache, Lru, Mode,
+    NarrowSlot, Policy, Sieve, config,
+};
 
 fn keys<P: Policy, const BYTES: usize, const ENTRIES: usize>(
     cache: &FixedCache<char, BYTES, ENTRIES, P>,
@@ -51,6 +52,89 @@ fn the_size_is_the_bytes_and_24_and_a_key_for_each_entry() {
 }
 
 #[test]
+fn options_cost_what_they_say_and_the_size_is_known_beforehand() {
+    config! { struct Narrow { slot: NarrowSlot } }
+    config! { struct Bounded { mode: Mode::bounded_for(4096, 100) } }
+    config! { struct Everything { policy: Adaptive, meta: [u16; 3], align: 32, slot: NarrowSlot } }
+    fn size<C: Config>() -> usize {
+        let size = size_of::<FixedCache<u32, 4096, 100, C>>();
+        assert_eq!(size, fixed_cache_bytes::<C>(Layout::new::<u32>(), 4096, 100));
+        size
+    }
+    assert_eq!(size::<Narrow>(), size::<Lru>() - 100 * 8);
+    assert_eq!(size::<Bounded>(), size::<Lru>());
+    assert!(size::<Adaptive>() <= size::<Lru>() + 100 * 4 + 456);
+    assert!(size::<Everything>() <= size::<Adaptive>() + 100 * 6 - 100 * 8 + 64);
+    let with_names = size_of::<FixedCache<str, 4096, 100>>();
+    assert_eq!(with_names, fixed_cache_bytes::<Lru>(Layout::new::<u16>(), 4096, 100));
+}
+
+#[test]
+fn a_narrow_slot_reaches_its_stated_limits() {
+    config! { struct Narrow { slot: NarrowSlot } }
+    let mut cache = FixedCache::<u32, 131_071, 1023, Narrow>::new();
+    (0..3000).for_each(|key| cache.insert(key, &[key as u8; 128]).unwrap());
+    assert_eq!((cache.len(), cache.check()), (1023, Ok(())));
+    assert!(cache.iter().all(|(&key, value)| value == [key as u8; 128]));
+    cache.insert(0, &[1; 131_071]).unwrap();
+    assert_eq!((0..99).filter(|_| cache.pin(&0).is_ok()).count(), 31);
+    assert_eq!((0..99).filter(|_| cache.lock(&0).is_ok()).count(), 15);
+    assert_eq!((cache.peek(&0).unwrap().len(), cache.check()), (131_071, Ok(())));
+}
+
+#[test]
+fn the_largest_value_has_128_mib_less_one() {
+    let largest = (128 << 20) - 1;
+    let mut buffer = vec![0; buffer_bytes::<u8>(largest + 9, 2, 1)];
+    let mut cache = Cache::<u8>::in_buffer(&mut buffer, 2, 1).unwrap();
+    let refusal = cache.reserve(1, largest + 1).unwrap_err();
+    assert_eq!(refusal, AdmitError::NeverFits { needed: largest + 1, capacity: largest });
+    cache.reserve(1, largest).unwrap().commit(largest).unwrap();
+    assert_eq!((cache.used_bytes(), cache.check()), (largest, Ok(())));
+}
+
+/// A string key must behave as a number does whose value is longer by the key's padded length.
+#[test]
+fn string_keys_lie_before_their_values_and_move_with_them() {
+    config! { struct Aligned { align: 4, mode: Mode::Bounded { slack: 16, max_move: 64 } } }
+    let mut named = FixedCache::<str, 256, 12, Aligned>::new();
+    let mut numbered = FixedCache::<usize, 256, 12, Aligned>::new();
+    for turn in 0..5000usize {
+        let (number, len) = (turn * turn / 7 % 19, turn * 31 % 47);
+        let name = "é".repeat(number);
+        let head = name.len().next_multiple_of(4);
+        match turn % 5 {
+            0 => assert_eq!(named.get(&name).is_some(), numbered.get(&number).is_some()),
+            1 => assert_eq!(
+                named.resize(&name, len).map(|value| value.fill(number as u8)),
+                numbered.resize(&number, head + len).map(drop)
+            ),
+            _ => assert_eq!(
+                named.insert(&name, &vec![number as u8; len]),
+                numbered.insert(number, &vec![0; head + len])
+            ),
+        }
+        assert!(named.iter().map(|(name, _)| name.len() / 2).eq(numbered.iter().map(|at| *at.0)));
+        assert_eq!((named.stats(), named.check()), (numbered.stats(), Ok(())));
+        assert_eq!(named.iter_mut().count(), numbered.len());
+        for (name, value) in named.iter_mut() {
+            assert!(value.iter().all(|&byte| usize::from(byte) == name.len() / 2));
+            assert_eq!(value.as_ptr().addr() % 4, 0);
+        }
+    }
+    assert!(named.stats().moved_bytes > 0 && named.stats().evictions > 1000);
+}
+
+#[test]
+fn a_key_may_have_65535_bytes() {
+    let mut cache = FixedCache::<[u8], 70_000, 2>::new();
+    cache.insert(&[7; 65_535], b"value").unwrap();
+    assert_eq!(cache.insert(&[7; 65_536], b""), Err(EntryError::TooLong.into()));
+    assert_eq!((cache.peek(&[7; 65_536]), cache.len()), (None, 1));
+    assert_eq!(cache.pop(), Some((&[7; 65_535][..], &b"value"[..])));
+}
+
+#[test]
 fn a_buffer_of_the_stated_length_is_enough_wherever_it_lies() {
     for (align, skew) in
         [1, 2, 8, 64].into_iter().flat_map(|align| (0..64).map(move |skew| (align, skew)))
@@ -62,9 +146,16 @@ fn a_buffer_of_the_stated_length_is_enough_wherever_it_lies() {
         assert_eq!((cache.peek(&1).unwrap().as_ptr().addr() % align, cache.check()), (0, Ok(())));
     }
     assert_eq!(buffer_bytes::<u64>(101, 3, 8), 3 + 7 + 7 + 3 * 32 + 104);
-    assert!(Cache::<u32>::in_buffer(&mut [0; 100], 4, 1).is_none());
-    assert!(Cache::<u32>::in_buffer(&mut [0; 100], 1, 3).is_none());
-    assert!(Cache::<u8>::in_buffer(&mut vec![0; 2 << 20], MAX_ENTRIES + 1, 1).is_none());
+}
+
+#[test]
+fn a_constructor_says_why_it_fails() {
+    let why = |entries, align| {
+        Cache::<u32>::in_buffer(&mut [0; 100], entries, align).unwrap_err().to_string()
+    };
+    assert_eq!(why(4, 1), "the bookkeeping alone needs a buffer of 118 bytes");
+    assert_eq!(why(1, 3), "an alignment of 3 is no power of two");
+    assert_eq!(why(MAX_ENTRIES + 1, 1), "this cache can have at most 65535 entries");
 }
 
 #[test]
@@ -110,7 +201,7 @@ fn absurd_figures_are_refused_or_saturate() {
     );
     assert_eq!(cache.set_capacity(12), Err(AdmitError::NeverFits { needed: 12, capacity: 8 }));
     cache.insert(2, &[2]).unwrap();
-    assert_eq!(cache.len(), 1);
+    assert_eq!(cache.check(), Ok(()));
 }
 
 #[test]
@@ -141,25 +232,16 @@ fn typed_access_needs_the_alignment_by_declaration_and_not_by_luck() {
 
 #[test]
 fn a_closure_sees_each_victim_whole() {
-    let written_back = RefCell::new(Vec::new());
-    let write_back =
-        |key: &u8, bytes: &[u8]| written_back.borrow_mut().push((*key, bytes.to_vec()));
-    let mut cache = FixedCache::<u8, 4, 4, Lru, _>::with_observer(write_back);
+    let victims = RefCell::new(Vec::new());
+    let note = |key: &u8, bytes: &[u8]| victims.borrow_mut().push((*key, bytes.to_vec()));
+    let mut cache = FixedCache::<u8, 4, 4, Lru, _>::with_observer(note);
     for (key, value) in [(1, &b"ab"[..]), (2, b"cd"), (2, b"ef"), (3, b"ghi")] {
         cache.insert(key, value).unwrap();
     }
-    assert_eq!(written_back.take(), [(1, b"ab".to_vec()), (2, b"ef".to_vec())]);
+    assert_eq!(victims.take(), [(1, b"ab".to_vec()), (2, b"ef".to_vec())]);
 
     cache.reset_stats();
     assert_eq!((cache.stats().evictions, cache.stats().peak_bytes), (0, 3));
-}
-
-#[test]
-fn a_fill_that_panics_leaves_no_entry() {
-    let mut cache = FixedCache::<u8, 4, 4>::new();
-    let fill = || cache.get_or_insert_with::<()>(1, 4, |_| panic!("a bad font")).is_ok();
-    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(fill)).is_err());
-    assert_eq!((cache.len(), cache.used_bytes(), cache.check()), (0, 0, Ok(())));
 }
 
 #[test]

@@ -1,89 +1,151 @@
 //! The invariant checker. It trusts no link, and ends whatever the damage.
 
-use super::hash::bucket_of;
-use super::{CacheInner, Observer, Slot, Storage};
+use super::clock::Due;
+use super::hash::spread;
+use super::slot::{Packed, State, States};
+use super::storage::Memory;
+use super::{CacheInner, Config, Evictor, Key, Observer, Storage};
 use crate::Damage;
 use crate::error::ensure;
 use crate::link::Link;
-use crate::order::{Member, Policy};
 
-impl<S: Storage, P: Policy, O: Observer<S::Key>> CacheInner<S, P, O> {
+/// # Checking
+impl<S: Storage, C: Config, O: Observer<S::Key>> CacheInner<S, C, O> {
     /// Recomputes the totals from the entries, and ties the blocks, the order and the index together.
     /// It takes time in proportion to the slots.
     ///
     /// # Errors
     /// The first invariant that does not hold. No use of this API can break one.
+    ///
+    /// ```
+    /// # use cellcity_arena::FixedCache;
+    /// let mut cache = FixedCache::<u8, 16, 4>::new();
+    /// cache.insert(1, b"one")?;
+    /// assert_eq!(cache.check(), Ok(()));
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     pub fn check(&self) -> Result<(), Damage> {
         self.check_blocks()?;
-        let (slots, order) = (self.storage.parts().1, &self.state.entries.order);
-        let all_are_entries = order.iter(slots).all(|(slot, _)| self.has_block(Link::to(slot)));
-        ensure(order.check(slots)? == self.len() && all_are_entries, Damage::Order)?;
+        self.check_states()?;
+        self.check_queue()?;
         self.check_index()
     }
 
     fn check_blocks(&self) -> Result<(), Damage> {
-        let (layout, slots) = (&self.state.layout, self.storage.parts().1);
+        let (layout, table) = (&self.books.layout, self.table());
+        let taken = usize::from(self.books.entries.index.taken);
         let has_gap = layout.gap == Link::NONE || self.has_block(layout.gap);
-        ensure(layout.list.checked_len(slots) == Some(self.len()) && has_gap, Damage::Chain)?;
+        ensure(layout.list.checked_len(table.slots) == Some(taken) && has_gap, Damage::Chain)?;
 
-        let mask = self.storage.alignment().bytes() as u64 - 1;
-        let (mut end, mut used) = (0, 0);
-        for (_, slot) in layout.list.iter(slots) {
-            let (offset, size) = (u64::from(slot.offset), (u64::from(slot.len) + mask) & !mask);
-            ensure(offset >= end && offset & mask == 0, Damage::Layout)?;
-            (end, used) = (offset + size, used + size);
+        let mask = table.alignment.bytes() as u64 - 1;
+        let padded = |len: u64| (len + mask) & !mask;
+        ensure(u64::from(layout.withheld_bytes) & mask == 0, Damage::Layout)?;
+        let (mut end, mut used, mut kept_blocks, mut kept_bytes) = (0, 0, 0, 0);
+        for (index, slot) in layout.list.iter(table.slots) {
+            let [offset, len] = [C::Slot::OFFSET, C::Slot::LEN].map(|at| u64::from(slot.read(at)));
+            let key_len = table.keys.get(usize::from(index)).map_or(0, S::Key::inline_len);
+            let holds_key = padded(key_len as u64) <= len;
+            ensure(offset >= end && offset & mask == 0 && holds_key, Damage::Layout)?;
+            (end, used) = (offset + padded(len), used + padded(len));
+            if slot.is_kept() {
+                (kept_blocks, kept_bytes) = (kept_blocks + 1, kept_bytes + padded(len));
+            }
         }
         let fits = end + u64::from(layout.withheld_bytes) <= self.max_capacity() as u64;
         ensure(fits && layout.used_bytes <= layout.peak_bytes, Damage::HighWater)?;
 
-        let pinned = slots.iter().filter(|slot| slot.is_pinned()).count();
+        let entries = table.slots.iter().filter(|slot| slot.is(States::VISIBLE)).count();
+        let counted =
+            [layout.used_bytes, layout.kept_blocks.into(), layout.kept_bytes].map(u64::from);
+        ensure([used, kept_blocks, kept_bytes] == counted && entries == self.len(), Damage::Totals)
+    }
+
+    fn check_states(&self) -> Result<(), Damage> {
+        let (entries, table) = (&self.books.entries, self.table());
+        for (index, slot) in table.slots.iter().enumerate() {
+            let link = Link::to(index as u16);
+            let has_pins = slot.has(C::Slot::PINS);
+            let deadline = self.memory.deadlines().get(index).copied().unwrap_or_default();
+            let is_sound = match slot.state() {
+                State::VACANT => !slot.is_kept() && !slot.has(C::Slot::RESIZED),
+                State::CLEAN => entries.earliest.earlier(deadline).due() == entries.earliest.due(),
+                State::DIRTY => true,
+                State::FILLING | State::CANCELLED => !has_pins && !slot.has_readers(),
+                State::HIDDEN => !has_pins && slot.has_readers(),
+                State::POOLED => !has_pins,
+                _ => false,
+            };
+            let is_placed = (slot.state() != State::VACANT) == self.has_block(link);
+            let has_holder = entries.is_in_scope || !slot.has(C::Slot::HELD);
+            ensure(is_sound && is_placed && has_holder, Damage::State)?;
+        }
+        Ok(())
+    }
+
+    fn check_queue(&self) -> Result<(), Damage> {
+        let (entries, slots) = (&self.books.entries, self.table().slots);
+        if !entries.policy.keeps_queue() {
+            return ensure(entries.queue.ends == crate::order::Links::NONE, Damage::Order);
+        }
+        let all_are_entries = entries.queue.iter(slots).all(|(_, slot)| slot.is(States::VISIBLE));
         ensure(
-            (used, pinned) == (layout.used_bytes.into(), layout.pinned_entries.into()),
-            Damage::Totals,
+            entries.queue.checked_len(slots) == Some(self.len()) && all_are_entries,
+            Damage::Order,
         )
     }
 
     fn check_index(&self) -> Result<(), Damage> {
-        let (_, slots, keys) = self.storage.parts();
+        let (table, index) = (self.table(), self.books.entries.index);
+        let (slots, taken) = (table.slots, usize::from(index.taken));
         let mut indexed = 0;
         for (bucket, head) in slots.iter().enumerate() {
-            for link in chain(slots, head.bucket) {
-                let key = link.index().and_then(|index| keys.get(usize::from(index)));
-                let is_home = key.is_some_and(|key| bucket_of(key, slots.len()) == bucket);
+            for link in chain(slots, head.link(C::Slot::BUCKET)) {
                 indexed += 1;
-                ensure(is_home && self.has_block(link) && indexed <= self.len(), Damage::Index)?;
+                ensure(self.has_block(link) && indexed <= taken, Damage::Index)?;
+                let home = table.key(link).map(|key| spread(key.digest(), slots.len()));
+                ensure(home == Some(bucket), Damage::Index)?;
             }
         }
-        ensure(indexed == self.len(), Damage::Index)?;
+        ensure(indexed == taken, Damage::Index)?;
 
-        // The entries and the vacant chain are the first slots, and the rest have never been used.
-        let vacant = || chain(slots, self.state.entries.index.vacant);
+        // The blocks and the vacant chain are the first slots, and the rest have never been used.
+        let vacant = || chain(slots, index.vacant);
         let (used, unused) = (slots
-            .split_at_checked(indexed + vacant().take(slots.len() + 1).count()))
+            .split_at_checked(taken + vacant().take(slots.len() + 1).count()))
         .ok_or(Damage::Index)?;
-        let is_blank = |slot: &Slot| slot.len == 0 && !slot.is_pinned();
-        let is_vacant = |link: Link| {
-            link.is_within(used) && !self.has_block(link) && link.get(used).is_some_and(is_blank)
-        };
-        let is_unused = |slot: &Slot| is_blank(slot) && slot.chain == Link::NONE;
+        let is_blank = |slot: &C::Slot| slot.state() == State::VACANT && slot.block_len() == 0;
+        let is_vacant = |link: Link| used.get(link.position()).is_some_and(is_blank);
+        let is_unused = |slot: &C::Slot| is_blank(slot) && !slot.has(C::Slot::CHAIN);
         ensure(vacant().all(is_vacant) && unused.iter().all(is_unused), Damage::Index)?;
 
-        // The chains are sound by now, so a look-up ends. It finds only one of two equal keys.
-        let finds_itself = |(slot, _)| {
-            let key = keys.get(usize::from(slot));
-            let found = key.and_then(|key| self.find(key)).map(|(found, _)| found);
-            usize::from(slot) < used.len() && found == Some(slot)
-        };
-        ensure(self.state.layout.list.iter(slots).all(finds_itself), Damage::Index)
+        // The chains are sound by now, so a look-up ends.
+        ensure(self.books.layout.list.iter(slots).all(|at| self.is_reached(at)), Damage::Index)
+    }
+
+    /// Whether a block's key leads to it. A key has one entry and one reservation at most, and a pooled
+    /// value needs a lock on its key that will free it.
+    fn is_reached(&self, (index, slot): (u16, &C::Slot)) -> bool {
+        let (table, link) = (self.table(), Link::to(index));
+        let Some(key) = table.key(link) else { return false };
+        let find = |states| table.find(key, key.digest(), states);
+        match slot.state() {
+            State::CLEAN | State::DIRTY => find(States::VISIBLE) == link,
+            State::FILLING => find(States::of(State::FILLING)) == link,
+            State::POOLED => {
+                table.find_where(key, key.digest(), |_, slot| slot.has(C::Slot::LOCKS))
+                    != Link::NONE
+            }
+            _ => true,
+        }
     }
 
     fn has_block(&self, link: Link) -> bool {
-        self.state.layout.list.contains(self.storage.parts().1, link)
+        self.books.layout.list.contains(self.table().slots, link)
     }
 }
 
 /// The links from `first` on, the last of which may lead outside `slots`. A cycle never ends.
-fn chain(slots: &[Slot], first: Link) -> impl Iterator<Item = Link> {
-    let next = |link: &Link| Some(slots.get(usize::from(link.index()?))?.chain);
+fn chain<W: Packed>(slots: &[W], first: Link) -> impl Iterator<Item = Link> {
+    let next = |link: &Link| Some(slots.get(link.position())?.link(W::CHAIN));
     core::iter::successors(Some(first), next).take_while(|&link| link != Link::NONE)
 }

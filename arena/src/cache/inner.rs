@@ -1,126 +1,143 @@
-//! The cache itself: its measures and settings. Reading and writing are in `access`, and pins in `pins`.
+//! The cache itself, and the steps that its methods share. The methods are in `api`.
 
 use core::fmt;
 
-use super::blocks::Blocks;
-use super::mode::Limits;
-use super::store::{State, Store};
-use super::{AdmitError, Mode, Observer, Stats, Storage};
-use crate::order::Policy;
+use super::clock::Due;
+use super::engine::{Blocks, Books, Store, Table};
+use super::slot::{Packed, State, States};
+use super::storage::Memory;
+use super::{Config, Evictor, Key, Observer, Parts, Storage, Timing};
+use crate::DebugExpect;
+use crate::link::Link;
 use crate::width::prefix;
 
 /// The type behind [`FixedCache`](super::FixedCache) and [`Cache`](super::Cache), with storage `S`,
-/// policy `P` and observer `O`.
-#[derive(Clone)]
-pub struct CacheInner<S, P, O> {
-    pub(super) storage: S,
-    pub(super) state: State<P>,
+/// configuration `C` and observer `O`.
+#[repr(C)]
+pub struct CacheInner<S: Storage, C: Config, O> {
+    pub(super) memory: S::Memory<C>,
+    pub(super) books: Books<C>,
     pub(super) observer: O,
 }
 
-impl<S: Storage, P: Policy, O: Observer<S::Key>> CacheInner<S, P, O> {
-    /// The number of entries.
-    pub fn len(&self) -> usize {
-        self.state.entries.index.len.into()
+impl<S: Storage, C: Config, O: Observer<S::Key>> CacheInner<S, C, O> {
+    #[inline]
+    pub(super) fn table(&self) -> Table<'_, S::Key, C::Slot> {
+        self.memory.table()
     }
 
-    /// Whether there are no entries.
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
+    /// The entry for `key`, after those that have expired have gone.
+    #[inline]
+    pub(super) fn find(&mut self, key: &S::Key, hash: u32) -> Link {
+        self.expire();
+        self.table().find(key, hash, States::VISIBLE)
     }
 
-    /// The most entries that there can be. One more evicts, as running out of bytes does.
-    pub fn max_entries(&self) -> usize {
-        self.storage.parts().1.len()
+    /// The entry for `key`, for a reader that cannot discard those that have expired.
+    #[inline]
+    pub(super) fn find_fresh(&self, key: &S::Key) -> Option<(Link, &C::Slot)> {
+        let table = self.table();
+        let entry = table.find(key, key.digest(), States::VISIBLE);
+        Some((entry, entry.get(table.slots)?)).filter(|&(entry, slot)| self.is_fresh(entry, slot))
     }
 
-    /// The bytes that values may take.
-    pub fn capacity(&self) -> usize {
-        self.max_capacity() - self.state.layout.withheld_bytes as usize
+    #[inline]
+    pub(super) fn is_fresh(&self, entry: Link, slot: &C::Slot) -> bool {
+        let deadline = self.memory.deadlines().get(entry.position()).copied().unwrap_or_default();
+        slot.state() == State::DIRTY || !deadline.has_passed(|| self.books.entries.clock.time())
     }
 
-    /// The length of the buffer, which is the capacity until that is set.
-    pub fn max_capacity(&self) -> usize {
-        self.storage.parts().0.len()
-    }
-
-    /// The sum of the values' lengths, each rounded up to the alignment.
-    pub fn used_bytes(&self) -> usize {
-        self.state.layout.used_bytes as usize
-    }
-
-    /// The capacity less the used bytes.
-    pub fn free_bytes(&self) -> usize {
-        self.capacity() - self.used_bytes()
-    }
-
-    /// Evicts until the values fit `capacity`, and puts the rest of the buffer out of reach. It is
-    /// rounded down to the alignment.
-    ///
-    /// A bounded cache that cannot afford to move what stays evicts what lies above the new end.
-    ///
-    /// # Errors
-    /// If it exceeds the buffer, or pinned entries are in the way.
-    pub fn set_capacity(&mut self, capacity: usize) -> Result<(), AdmitError> {
-        let most = self.max_capacity();
-        let capacity = self.storage.alignment().round_down(capacity);
-        if capacity > most {
-            return Err(AdmitError::NeverFits { needed: capacity, capacity: most });
+    /// Without a clock, this compiles to nothing.
+    #[inline]
+    pub(super) fn expire(&mut self) {
+        if self.books.entries.earliest.has_passed(|| self.books.entries.clock.time()) {
+            self.store().expire();
         }
-        if let Some(cut @ 1..) = self.capacity().checked_sub(capacity) {
-            self.store().vacate_end(cut)?;
-        }
-        self.state.layout.withheld_bytes = (most - capacity) as u32;
-        Ok(())
     }
 
-    /// How it runs.
-    pub fn mode(&self) -> Mode {
-        self.state.entries.limits.mode()
+    /// Counts a hit on `entry`, or for none a miss.
+    #[inline]
+    pub(super) fn count_look_up(&mut self, key: &S::Key, entry: Link) {
+        let entries = &mut self.books.entries;
+        let Some(slot) = entry.index() else {
+            entries.stats.misses += 1;
+            return;
+        };
+        entries.stats.hits += 1;
+        let (Parts { slots, ghosts, .. }, mut passed) = (self.memory.parts(), Link::NONE);
+        let (policy, mut roster) = entries.consult(slots, ghosts, &mut passed);
+        policy.touch(&mut roster, slot);
+        self.observer.on_request(key, self.memory.table().span(entry).len());
     }
 
-    /// Changes how it runs, from the next call on. A new cache is [exact](Mode::Exact).
-    ///
-    /// This is no `const fn`, since a static that is not all zeroes takes its whole size in flash.
-    pub fn set_mode(&mut self, mode: Mode) {
-        self.state.entries.limits = Limits::new(mode);
+    /// The entries from oldest to newest, or by address if the policy keeps no queue.
+    pub(super) fn in_order(&self) -> impl Iterator<Item = (Link, &C::Slot)> {
+        let (Books { layout, entries }, slots) = (&self.books, self.table().slots);
+        let mut entry = Link::NONE;
+        let blocks = core::iter::from_fn(move || {
+            entry = match entries.policy.keeps_queue() {
+                true => entries.queue.next(slots, entry),
+                false => layout.list.next(slots, entry),
+            };
+            Some((entry, entry.get(slots)?))
+        });
+        blocks.fuse().filter(|(_, slot)| slot.is(States::VISIBLE))
     }
 
-    /// The counters.
-    pub fn stats(&self) -> Stats {
-        Stats { peak_bytes: self.state.layout.peak_bytes, ..self.state.entries.stats }
+    #[inline]
+    pub(super) fn value_mut(&mut self, entry: Link) -> &mut [u8] {
+        let span = self.table().span(entry);
+        let value = self.memory.parts().bytes.get_mut(span);
+        value.debug_expect("a value lies in the buffer").unwrap_or_default()
     }
 
-    /// Zeroes the counters, and lowers the peak to the used bytes.
-    pub fn reset_stats(&mut self) {
-        self.state.entries.stats = Stats::ZERO;
-        self.state.layout.peak_bytes = self.state.layout.used_bytes;
-    }
-
-    /// The observer.
-    pub fn observer(&self) -> &O {
-        &self.observer
-    }
-
-    /// The observer, to change.
-    pub fn observer_mut(&mut self) -> &mut O {
-        &mut self.observer
+    #[inline]
+    pub(super) fn meta_of(&self, entry: Link) -> C::Meta {
+        self.memory.metas().get(entry.position()).copied().unwrap_or(bytemuck::zeroed())
     }
 
     /// Lends the parts to code that knows no sizes, with the buffer cut to the capacity.
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline)]
-    pub(super) fn store(&mut self) -> Store<'_, S::Key, P, O> {
-        let (capacity, alignment) = (self.capacity(), self.storage.alignment());
-        let (bytes, slots, keys) = self.storage.parts_mut();
-        let State { layout, entries } = &mut self.state;
-        let last_hole = layout.gap;
-        let blocks = Blocks { bytes: prefix(bytes, capacity), slots, layout, alignment, moved: 0 };
-        Store { blocks, keys, entries, observer: &mut self.observer, last_hole }
+    #[inline]
+    pub(super) fn store(&mut self) -> Store<'_, S::Key, C, O> {
+        let (capacity, alignment) = (self.capacity(), self.table().alignment);
+        let Parts { bytes, slots, keys, metas, deadlines, ghosts } = self.memory.parts();
+        let Books { layout, entries } = &mut self.books;
+        Store {
+            last_hole: layout.gap,
+            blocks: Blocks { bytes: prefix(bytes, capacity), slots, layout, alignment, moved: 0 },
+            keys,
+            metas,
+            deadlines,
+            ghosts,
+            entries,
+            observer: &mut self.observer,
+            passed: Link::NONE,
+            spared: Link::NONE,
+            unfinished: Link::NONE,
+        }
+    }
+
+    /// Like [`store`](Self::store), for a call that may admit `key`.
+    #[inline]
+    pub(super) fn store_for(&mut self, key: &S::Key) -> Store<'_, S::Key, C, O> {
+        if let Some(stored) = key.stored() {
+            self.memory.prepare_key(stored);
+        }
+        self.store()
     }
 }
 
-impl<S: Storage, P: Policy, O: Observer<S::Key>> fmt::Debug for CacheInner<S, P, O> {
+impl<S: Storage, C: Config<Policy: Clone, Clock: Clone>, O: Clone> Clone for CacheInner<S, C, O>
+where
+    S::Memory<C>: Clone,
+{
+    fn clone(&self) -> Self {
+        let Self { memory, books, observer } = self;
+        Self { memory: memory.clone(), books: books.clone(), observer: observer.clone() }
+    }
+}
+
+impl<S: Storage, C: Config, O: Observer<S::Key>> fmt::Debug for CacheInner<S, C, O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Cache")
             .field("len", &self.len())
@@ -131,7 +148,7 @@ impl<S: Storage, P: Policy, O: Observer<S::Key>> fmt::Debug for CacheInner<S, P,
 }
 
 #[cfg(feature = "defmt")]
-impl<S: Storage, P: Policy, O: Observer<S::Key>> defmt::Format for CacheInner<S, P, O> {
+impl<S: Storage, C: Config, O: Observer<S::Key>> defmt::Format for CacheInner<S, C, O> {
     fn format(&self, f: defmt::Formatter<'_>) {
         let (len, used, capacity) = (self.len(), self.used_bytes(), self.capacity());
         defmt::write!(f, "Cache {{ len: {}, used_bytes: {}, capacity: {} }}", len, used, capacity);

@@ -1,7 +1,7 @@
 //! Which entry goes next, and the loop that evicts until a request is granted.
 //!
-//! The [cache](crate::cache) is built on this layer. Use it directly, over an [`Arena`](crate::Arena),
-//! when entries already have slot numbers and need no keys.
+//! The [cache](crate::cache) uses the same policies. Use this layer directly, over an
+//! [`Arena`](crate::Arena), when entries already have slot numbers and need no keys.
 
 mod evict;
 mod policy;
@@ -11,7 +11,7 @@ pub use evict::{Evict, evict_until_granted};
 pub use policy::{Fifo, Lru, Policy, Sieve};
 pub use queue::{Member, Queue};
 
-use self::queue::ByUse;
+pub(crate) use self::queue::ByUse;
 use crate::Damage;
 use crate::link::Link;
 pub use crate::list::Links;
@@ -22,8 +22,8 @@ use crate::list::List;
 /// The links lie in the slots, so each call takes the same array. A new order is all zeroes.
 #[derive(Clone, Debug)]
 pub struct Order<P> {
-    pub(crate) list: List<ByUse>,
-    pub(crate) policy: P,
+    list: List<ByUse>,
+    policy: P,
 }
 
 impl<P: Policy> Order<P> {
@@ -36,30 +36,32 @@ impl<P: Policy> Order<P> {
     #[inline]
     pub fn insert<M: Member>(&mut self, slots: &mut [M], slot: u16) {
         self.list.insert_after(slots, self.list.last(), Link::to(slot));
-        let mut queue = Queue::new(&mut self.list, slots);
-        queue.set_mark(slot, 0);
-        self.policy.on_insert(&mut queue, slot);
+        self.consult(slots, |policy, queue| {
+            queue.set_mark(slot, 0);
+            policy.on_insert(queue, slot);
+        });
     }
 
     /// Tells the policy that the entry in `slot` was used.
     #[inline]
     pub fn touch<M: Member>(&mut self, slots: &mut [M], slot: u16) {
-        self.policy.on_hit(&mut Queue::new(&mut self.list, slots), slot);
+        self.consult(slots, |policy, queue| policy.on_hit(queue, slot));
     }
 
     /// Takes out `slot`, which must be an entry.
     #[inline]
     pub fn remove<M: Member>(&mut self, slots: &mut [M], slot: u16) {
-        self.policy.on_remove(&mut Queue::new(&mut self.list, slots), slot);
+        self.consult(slots, |policy, queue| policy.on_remove(queue, slot));
         self.list.remove(slots, Link::to(slot));
     }
 
     /// The entry to evict next. Whatever the policy says, this is `None` only if all are pinned.
     #[inline]
     pub fn victim<M: Member>(&mut self, slots: &mut [M]) -> Option<u16> {
-        let mut queue = Queue::new(&mut self.list, slots);
-        let chosen = self.policy.victim(&mut queue).filter(|&slot| queue.is_evictable(slot));
-        chosen.or_else(|| queue.oldest_evictable())
+        self.consult(slots, |policy, queue| {
+            let chosen = policy.victim(queue).filter(|&slot| queue.is_evictable(slot));
+            chosen.or_else(|| queue.oldest_evictable())
+        })
     }
 
     /// The entries and their slot numbers, oldest first.
@@ -76,5 +78,15 @@ impl<P: Policy> Order<P> {
     /// [`Damage::Order`] if the links disagree.
     pub fn check<M: Member>(&self, slots: &[M]) -> Result<usize, Damage> {
         self.list.checked_len(slots).ok_or(Damage::Order)
+    }
+
+    #[inline]
+    fn consult<M: Member, T>(
+        &mut self,
+        slots: &mut [M],
+        ask: impl FnOnce(&mut P, &mut Queue<'_, M>) -> T,
+    ) -> T {
+        let mut passed = Link::NONE;
+        ask(&mut self.policy, &mut Queue::new(&mut self.list, slots, &mut passed))
     }
 }

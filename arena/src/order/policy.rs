@@ -30,7 +30,7 @@ use crate::link::Link;
 ///     cache.insert(key, &[0])?;
 /// }
 /// assert!(cache.contains_key(&'a') && !cache.contains_key(&'b'));
-/// # Ok::<(), cellcity_arena::cache::AdmitError>(())
+/// # Ok::<(), cellcity_arena::AdmitError>(())
 /// ```
 #[allow(unused_variables)]
 pub trait Policy {
@@ -83,7 +83,8 @@ impl Policy for Fifo {
 /// SIEVE (Zhang, Yang, Yue, Vigfusson and Rashmi, 2024). A hit only marks its entry. A hand goes round
 /// from old to new, clearing marks, and evicts the first entry that has none.
 ///
-/// It usually misses less than [`Lru`], and its hits are cheaper.
+/// Its hits are cheaper than [`Lru`]'s. It misses less when the popular keys stay the same, and far
+/// more when they drift, as the tiles of a moving map do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Sieve {

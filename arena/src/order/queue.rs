@@ -22,13 +22,18 @@ pub(crate) enum ByUse {}
 
 impl<M: Member> Listed<ByUse> for M {
     #[inline]
-    fn links(&self) -> &Links {
-        Member::links(self)
+    fn place(&self) -> Links {
+        *self.links()
     }
 
     #[inline]
-    fn links_mut(&mut self) -> &mut Links {
-        Member::links_mut(self)
+    fn set_previous(&mut self, link: Link) {
+        self.links_mut().previous = link;
+    }
+
+    #[inline]
+    fn set_next(&mut self, link: Link) {
+        self.links_mut().next = link;
     }
 }
 
@@ -40,12 +45,14 @@ impl<M: Member> Listed<ByUse> for M {
 pub struct Queue<'a, M> {
     list: &'a mut List<ByUse>,
     slots: &'a mut [M],
+    /// This entry and all older ones were found pinned earlier in the same call.
+    passed: &'a mut Link,
 }
 
 impl<'a, M: Member> Queue<'a, M> {
     #[inline]
-    pub(super) fn new(list: &'a mut List<ByUse>, slots: &'a mut [M]) -> Self {
-        Self { list, slots }
+    pub(crate) fn new(list: &'a mut List<ByUse>, slots: &'a mut [M], passed: &'a mut Link) -> Self {
+        Self { list, slots, passed }
     }
 
     /// The entry at the old end.
@@ -63,20 +70,23 @@ impl<'a, M: Member> Queue<'a, M> {
     /// The next entry towards the new end.
     #[inline]
     pub fn newer(&self, slot: u16) -> Option<u16> {
-        Member::links(self.slot(slot)?).next.index()
+        self.slot(slot)?.links().next.index()
     }
 
     /// The next entry towards the old end.
     #[inline]
     pub fn older(&self, slot: u16) -> Option<u16> {
-        Member::links(self.slot(slot)?).previous.index()
+        self.slot(slot)?.links().previous.index()
     }
 
     /// Moves an entry to the new end.
     #[inline]
     pub fn make_newest(&mut self, slot: u16) {
         if self.newer(slot).is_some() {
-            self.list.remove(self.slots, Link::to(slot));
+            let older = self.list.remove(self.slots, Link::to(slot));
+            if *self.passed == Link::to(slot) {
+                *self.passed = older;
+            }
             self.list.insert_after(self.slots, self.list.last(), Link::to(slot));
         }
     }
@@ -102,11 +112,12 @@ impl<'a, M: Member> Queue<'a, M> {
             && self.slot(slot).is_some_and(|slot| !slot.is_pinned())
     }
 
+    /// Goes on from the last victim, so that one call passes each pinned entry only once.
     #[inline]
-    pub(super) fn oldest_evictable(&self) -> Option<u16> {
-        let mut link = self.list.first();
+    pub(crate) fn oldest_evictable(&mut self) -> Option<u16> {
+        let mut link = self.list.next(self.slots, *self.passed);
         while let Some(slot) = link.get(self.slots).filter(|slot| slot.is_pinned()) {
-            link = Member::links(slot).next;
+            *self.passed = core::mem::replace(&mut link, slot.links().next);
         }
         link.index()
     }

@@ -8,21 +8,61 @@ pub enum Kind {
     Lru,
     Fifo,
     Sieve,
+    /// Any entry that can be evicted may be the victim.
+    Adaptive,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Life {
+    #[default]
+    Clean,
+    Dirty,
+    Filling,
+    Cancelled,
+    Hidden,
+    Pooled,
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Entry {
     pub key: u32,
     pub value: Vec<u8>,
+    pub life: Life,
+    pub meta: u8,
+    pub deadline: Option<u64>,
     pub pins: u32,
     pub locks: u32,
+    pub is_held: bool,
+    pub is_resized: bool,
     pub visited: bool,
+    /// These two are the cache's choice.
+    pub slot: u16,
     pub offset: usize,
 }
 
 impl Entry {
-    pub fn is_held(&self) -> bool {
-        self.pins + self.locks > 0
+    pub fn is_visible(&self) -> bool {
+        matches!(self.life, Life::Clean | Life::Dirty)
+    }
+
+    pub fn is_reserved(&self) -> bool {
+        matches!(self.life, Life::Filling | Life::Cancelled)
+    }
+
+    pub fn is_in_use(&self) -> bool {
+        self.pins + self.locks > 0 || self.is_held
+    }
+
+    pub fn is_kept(&self) -> bool {
+        self.is_in_use() || self.life != Life::Clean
+    }
+
+    pub fn is_fixed(&self) -> bool {
+        self.locks > 0 || self.is_reserved() || self.life == Life::Pooled
+    }
+
+    pub fn has_expired(&self, now: u64) -> bool {
+        self.life == Life::Clean && self.deadline.is_some_and(|deadline| deadline <= now)
     }
 }
 
@@ -37,15 +77,24 @@ pub struct Model {
     pub align: usize,
     pub slack: usize,
     pub max_move: Option<usize>,
+    pub now: u64,
 }
 
 impl Model {
     pub fn position(&self, key: u32) -> Option<usize> {
-        self.entries.iter().position(|entry| entry.key == key)
+        self.entries.iter().position(|entry| entry.key == key && entry.is_visible())
     }
 
     pub fn entry(&mut self, key: u32) -> Option<&mut Entry> {
-        self.entries.iter_mut().find(|entry| entry.key == key)
+        self.position(key).map(|position| &mut self.entries[position])
+    }
+
+    pub fn in_slot(&self, slot: u16) -> Option<usize> {
+        self.entries.iter().position(|entry| entry.slot == slot)
+    }
+
+    pub fn is_on_its_way(&self, key: u32) -> bool {
+        self.entries.iter().any(|entry| entry.key == key && entry.life == Life::Filling)
     }
 
     pub fn size(&self, len: usize) -> usize {
@@ -53,58 +102,60 @@ impl Model {
     }
 
     pub fn bytes_of(&self, counts: impl Fn(&Entry) -> bool) -> usize {
-        self.entries
-            .iter()
-            .filter(|entry| counts(entry))
-            .map(|entry| self.size(entry.value.len()))
-            .sum()
+        let counted = self.entries.iter().filter(|entry| counts(entry));
+        counted.map(|entry| self.size(entry.value.len())).sum()
     }
 
     pub fn free(&self) -> usize {
         self.capacity - self.bytes_of(|_| true)
     }
 
-    pub fn has_locks(&self) -> bool {
-        self.entries.iter().any(|entry| entry.locks > 0)
-    }
-
     pub fn hit(&mut self, position: usize) {
         match self.kind {
             Kind::Lru => self.entries[position..].rotate_left(1),
-            Kind::Fifo => {}
+            Kind::Fifo | Kind::Adaptive => {}
             Kind::Sieve => self.entries[position].visited = true,
         }
     }
 
-    pub fn remove(&mut self, position: usize) -> Entry {
-        let entry = self.entries.remove(position);
-        if self.hand == Some(entry.key) {
-            self.hand = self.entries.get(position).map(|newer| newer.key);
+    /// Makes an entry absent. It stays, hidden, if it is locked or held.
+    pub fn discard(&mut self, position: usize) {
+        if self.hand == Some(self.entries[position].key) {
+            let mut newer = self.entries[position + 1..].iter().filter(|entry| entry.is_visible());
+            self.hand = newer.next().map(|newer| newer.key);
         }
-        entry
+        (self.entries[position].life, self.entries[position].pins) = (Life::Hidden, 0);
+        self.free_unread();
     }
 
-    /// Evicts until `bytes`, the slack and `slots` are free, or only held entries are left.
-    pub fn evict_for(&mut self, bytes: usize, slots: usize) -> Vec<Entry> {
-        let (mut victims, mut free) = (Vec::new(), self.free());
-        while (free < bytes + self.slack || self.entries.len() + slots > self.slots)
-            && let Some(position) = self.victim()
-        {
-            free += self.size(self.entries[position].value.len());
-            victims.push(self.remove(position));
-        }
-        victims
+    pub fn free_unread(&mut self) {
+        self.entries.retain(|entry| entry.life != Life::Hidden || entry.is_in_use());
     }
 
-    fn victim(&mut self) -> Option<usize> {
-        let oldest = self.entries.iter().position(|entry| !entry.is_held())?;
-        if self.kind != Kind::Sieve {
-            return Some(oldest);
-        }
-        let mut position = self.hand.map_or(0, |key| self.position(key).unwrap());
+    pub fn cancel(&mut self, key: u32) {
+        let of_key = self.entries.iter_mut().filter(|entry| entry.key == key);
+        of_key
+            .filter(|entry| entry.life == Life::Filling)
+            .for_each(|entry| entry.life = Life::Cancelled);
+    }
+
+    /// The free bytes at which eviction stops, when `needed` are asked for.
+    pub fn wanted(&self, needed: usize) -> usize {
+        let room = self.capacity - self.bytes_of(Entry::is_kept);
+        needed + self.slack.min((room - needed) / 4)
+    }
+
+    /// `None` if any will do, or none can go.
+    pub fn victim(&mut self) -> Option<usize> {
+        let oldest = self.entries.iter().position(|entry| !entry.is_kept())?;
+        let mut position = match self.kind {
+            Kind::Lru | Kind::Fifo => return Some(oldest),
+            Kind::Adaptive => return None,
+            Kind::Sieve => self.hand.map_or(0, |key| self.position(key).unwrap()),
+        };
         loop {
             let entry = &mut self.entries[position];
-            if !entry.is_held() && !core::mem::take(&mut entry.visited) {
+            if !entry.is_kept() && !core::mem::take(&mut entry.visited) {
                 self.hand = Some(entry.key);
                 return Some(position);
             }
@@ -112,19 +163,24 @@ impl Model {
         }
     }
 
-    /// The largest value that the held entries leave room for, by trying every stretch between two of them.
+    /// The largest value that the kept entries leave room for.
     pub fn largest_insert(&self) -> usize {
-        let mut held: Vec<&Entry> = self.entries.iter().filter(|entry| entry.is_held()).collect();
-        held.sort_by_key(|entry| (entry.offset, entry.value.len()));
+        self.largest_beside(Entry::is_kept)
+    }
+
+    /// The largest hole that can be made while some entries stay, by trying every stretch between two.
+    pub fn largest_beside(&self, stays: impl Fn(&Entry) -> bool) -> usize {
+        let mut staying: Vec<&Entry> = self.entries.iter().filter(|entry| stays(entry)).collect();
+        staying.sort_by_key(|entry| (entry.offset, entry.value.len()));
         let size = |entry: &Entry| self.size(entry.value.len());
         let mut largest = 0;
-        for first in 0..=held.len() {
-            let start = held[..first].last().map_or(0, |below| below.offset + size(below));
+        for first in 0..=staying.len() {
+            let start = staying[..first].last().map_or(0, |below| below.offset + size(below));
             let mut moved = 0;
-            for above in held[first..].iter().map(Some).chain([None]) {
-                largest =
-                    largest.max(above.map_or(self.capacity, |above| above.offset) - start - moved);
-                let Some(above) = above.filter(|above| above.locks == 0) else { break };
+            for above in staying[first..].iter().map(Some).chain([None]) {
+                let end = above.map_or(self.capacity, |above| above.offset);
+                largest = largest.max(end - start - moved);
+                let Some(above) = above.filter(|above| !above.is_fixed()) else { break };
                 moved += size(above);
                 if self.max_move.is_some_and(|max_move| moved > max_move) {
                     break;
@@ -134,13 +190,13 @@ impl Model {
         largest
     }
 
-    /// The bytes from `offset` up to the next lock and down to the last that no held entry has.
+    /// The bytes from `offset` up to the next fixed entry and down to the last that no kept entry has.
     pub fn room_between_locks(&self, offset: usize) -> usize {
-        let locked = || self.entries.iter().filter(|entry| entry.locks > 0);
-        let ends = locked().map(|entry| entry.offset + self.size(entry.value.len()));
+        let fixed = || self.entries.iter().filter(|entry| entry.is_fixed());
+        let ends = fixed().map(|entry| entry.offset + self.size(entry.value.len()));
         let low = ends.filter(|&end| end <= offset).max().unwrap_or(0);
-        let high = locked().map(|entry| entry.offset).filter(|&start| start >= offset).min();
+        let high = fixed().map(|entry| entry.offset).filter(|&start| start >= offset).min();
         let span = low..high.unwrap_or(self.capacity);
-        span.len() - self.bytes_of(|entry| entry.is_held() && span.contains(&entry.offset))
+        span.len() - self.bytes_of(|entry| entry.is_kept() && span.contains(&entry.offset))
     }
 }
