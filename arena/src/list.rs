@@ -39,35 +39,29 @@ impl<By> List<By> {
         Self { ends: Links::NONE, by: PhantomData }
     }
 
-    #[inline]
     pub fn first(&self) -> Link {
         self.ends.next
     }
 
-    #[inline]
     pub fn last(&self) -> Link {
         self.ends.previous
     }
 
-    #[inline]
     pub fn next<S: Listed<By>>(&self, slots: &[S], link: Link) -> Link {
         link.get(slots).map_or(self.ends, S::place).next
     }
 
-    #[inline]
     pub fn previous<S: Listed<By>>(&self, slots: &[S], link: Link) -> Link {
         link.get(slots).map_or(self.ends, S::place).previous
     }
 
     /// Takes any link, even one past the slots.
-    #[inline]
     pub fn contains<S: Listed<By>>(&self, slots: &[S], link: Link) -> bool {
         link.is_within(slots)
             && (link.get(slots))
                 .is_some_and(|slot| slot.place().previous != Link::NONE || self.first() == link)
     }
 
-    #[inline]
     pub fn insert_after<S: Listed<By>>(&mut self, slots: &mut [S], previous: Link, link: Link) {
         debug_assert!(!self.contains(slots, link), "broken invariant: a slot is listed once");
         let next = self.next(slots, previous);
@@ -76,7 +70,6 @@ impl<By> List<By> {
     }
 
     /// Returns the slot that came before it.
-    #[inline]
     pub fn remove<S: Listed<By>>(&mut self, slots: &mut [S], link: Link) -> Link {
         debug_assert!(self.contains(slots, link), "broken invariant: only a listed slot leaves");
         let Some(slot) = link.get_mut(slots) else { return Link::NONE };
@@ -115,7 +108,6 @@ impl<By> List<By> {
         (is_whole && linked == if len == 1 { 0 } else { len }).then_some(len)
     }
 
-    #[inline]
     fn join<S: Listed<By>>(&mut self, slots: &mut [S], previous: Link, next: Link) {
         match previous.get_mut(slots) {
             Some(slot) => slot.set_next(next),

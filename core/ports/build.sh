@@ -9,7 +9,8 @@ Builds each PORT into target/ports. With none named: m0, m4 and rv32.
 
   m0, m4, rv32   firmware, as PORT.elf
   ppc64          a big-endian Linux program, as ppc64.elf
-  c              libcellcity.a and cellcity.h, for this machine or for CELLCITY_C_TARGET
+  c              libcellcity.a and its headers, for this machine or for CELLCITY_C_TARGET
+  dist           cellcity-c-VERSION.tar.gz: the C library, built for this machine and each board
   --faults       firmware that tests can make misbehave, as PORT-faults.elf
 
 These size the firmware:                            m0    m4, rv32
@@ -22,7 +23,7 @@ TEXT
 variant="" ports=()
 for argument; do
     case $argument in
-        m0 | m4 | rv32 | ppc64 | c) ports+=("$argument") ;;
+        m0 | m4 | rv32 | ppc64 | c | dist) ports+=("$argument") ;;
         --faults) variant=faults ;;
         -h | --help) usage; exit ;;
         *) { echo "error: no port or flag is called '$argument'"; usage; } >&2; exit 2 ;;
@@ -52,8 +53,9 @@ for port in "${ports[@]}"; do
         ppc64) build cellcity-big-endian powerpc64-unknown-linux-musl "" cellcity-big-endian ppc64.elf ;;
         c)
             c/archive.sh "$out/libcellcity.a" "${CELLCITY_C_TARGET:-}"
-            cp c/cellcity.h "$out/"
+            cp c/cellcity.h c/cellcity_cache.h "$out/"
             echo target/ports/libcellcity.a
             ;;
+        dist) c/dist/build.sh "$out" ;;
     esac
 done

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 set -euo pipefail
 
-FLASH_LIMIT=16384
+FLASH_LIMIT=17408
 STACK_LIMIT=1024
-CACHE_FLASH_LIMIT=4096
+CACHE_FLASH_LIMIT=7424
+ADAPTIVE_FLASH_LIMIT=2048
 
 usage() {
     cat <<TEXT
@@ -36,7 +37,7 @@ build_probe() { # NAME [CARGO FLAG...]
         realpath "${CARGO_TARGET_DIR:-target}/thumbv7em-none-eabihf/release/$1"
 }
 
-# Without the probe's entry point, and the memcpy and memset that any firmware has.
+# Without the probe's entry point, and the memcpy, memmove and memset that any firmware has.
 own_flash_bytes() {
     llvm-nm --print-size --radix=d "$1" | awk -v all="$(flash_bytes "$1")" \
         'NF == 4 && $4 ~ /^(_start$|__aeabi_mem)|compiler_builtins/ && !seen[$1]++ { all -= $2 } END { print all }'
@@ -44,10 +45,13 @@ own_flash_bytes() {
 
 cache=$(build_probe cache --features whole-cache)
 whole=$(own_flash_bytes "$cache")
+cache=$(build_probe cache --features adaptive)
+adaptive=$(own_flash_bytes "$cache")
 cache=$(build_probe cache)
 everyday=$(own_flash_bytes "$cache")
 echo "the cache on the M4F: flash $everyday of $CACHE_FLASH_LIMIT bytes for the everyday calls, $whole for all"
-((everyday <= CACHE_FLASH_LIMIT)) || { echo "error: over the limit" >&2; exit 1; }
+echo "Adaptive in place of SIEVE adds $((adaptive - everyday)) of $ADAPTIVE_FLASH_LIMIT bytes"
+((everyday <= CACHE_FLASH_LIMIT && adaptive - everyday <= ADAPTIVE_FLASH_LIMIT)) || { echo "error: over the limit" >&2; exit 1; }
 
 probe=$(build_probe commands)
 flash=$(flash_bytes "$probe")

@@ -18,9 +18,9 @@ while read -r page; do
     name=$(basename "$page" .html)
     case $name in
         fn.*) patterns="\b${name#fn.}\b" ;;
-        *) patterns=$(sed 's/id="\(deref-methods\|trait-implementations\|aliased-type\).*//' "$page" |
+        *) patterns=$(tr -d '\n' <"$page" | sed 's/id="\(deref-methods\|trait-implementations\|aliased-type\).*//' |
             { grep -o 'id="method\.[a-z_0-9]*" class="method"' || true; } |
-            sed "s/id=\"method\.\([^\"]*\).*/\\\\b${name#*.}(::<[^>]*>)?::\1\\\\b/") ;;
+            sed "s/id=\"method\.\([^\"]*\).*/\\\\b${name#*.}(::<.*>)?::\1\\\\b/") ;;
     esac
     for pattern in $patterns; do
         grep -rqE "$pattern" probe/src || { echo "the probe lacks $pattern" >&2; exit 1; }

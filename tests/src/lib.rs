@@ -161,6 +161,26 @@ faults! {
     CacheKeepsFailedFill,
     /// The observer is not shown a victim that is empty.
     CacheHidesVictim,
+    /// A fill is lent the bytes of earlier entries.
+    CacheSkipsZeroing,
+    /// A refresh drops the old value before its fill, though both fit.
+    CacheDropsOldValueEarly,
+    /// An entry that was resized counts as stale.
+    CacheForgetsResize,
+    /// A removed value is freed while it is locked.
+    CacheFreesLocked,
+    /// A dirty entry can be evicted.
+    CacheEvictsDirty,
+    /// A write does not cancel the reservation of its key.
+    CacheCommitsStale,
+    /// A look-up finds a value that is on its way.
+    CacheServesUnfilled,
+    /// An entry outlives its deadline.
+    CacheServesExpired,
+    /// A hidden value is not freed when its scope ends.
+    CacheKeepsHolds,
+    /// The slack does not shrink with the room.
+    CacheKeepsWholeSlack,
     /// A hit does not renew an LRU entry.
     LruIgnoresHits,
     /// SIEVE's hand starts again from the oldest entry.

@@ -23,6 +23,9 @@ pub trait Config {
     const MODE: Mode;
     /// Whether bytes are zeroed before they are lent out to be filled.
     const ZERO_BEFORE_FILL: bool;
+    /// A simulation that never reads a value need not copy one.
+    #[doc(hidden)]
+    const COPIES_VALUES: bool = true;
 }
 
 impl<P: Evictor> Config for P {
@@ -87,38 +90,38 @@ macro_rules! config {
             $crate::config!(@ $($options)*,);
 
             impl $crate::Config for $name {
-                type Policy = ChosenPolicy;
-                type Slot = ChosenSlot;
-                type Meta = ChosenMeta;
-                type Observer = ChosenObserver;
-                type Align = ChosenAlign;
-                type Clock = ChosenClock;
-                const MODE: $crate::Mode = CHOSEN_MODE;
-                const ZERO_BEFORE_FILL: bool = CHOSEN_ZEROING;
+                type Policy = CellcityOptionPolicy;
+                type Slot = CellcityOptionSlot;
+                type Meta = CellcityOptionMeta;
+                type Observer = CellcityOptionObserver;
+                type Align = CellcityOptionAlign;
+                type Clock = CellcityOptionClock;
+                const MODE: $crate::Mode = CELLCITY_OPTION_MODE;
+                const ZERO_BEFORE_FILL: bool = CELLCITY_OPTION_ZEROING;
             }
         };
     };
     (@ $(,)?) => {};
-    (@ policy: $type:ty, $($rest:tt)*) => { type ChosenPolicy = $type; $crate::config!(@ $($rest)*); };
-    (@ slot: $type:ty, $($rest:tt)*) => { type ChosenSlot = $type; $crate::config!(@ $($rest)*); };
-    (@ meta: $type:ty, $($rest:tt)*) => { type ChosenMeta = $type; $crate::config!(@ $($rest)*); };
-    (@ clock: $type:ty, $($rest:tt)*) => { type ChosenClock = $type; $crate::config!(@ $($rest)*); };
+    (@ policy: $type:ty, $($rest:tt)*) => { type CellcityOptionPolicy = $type; $crate::config!(@ $($rest)*); };
+    (@ slot: $type:ty, $($rest:tt)*) => { type CellcityOptionSlot = $type; $crate::config!(@ $($rest)*); };
+    (@ meta: $type:ty, $($rest:tt)*) => { type CellcityOptionMeta = $type; $crate::config!(@ $($rest)*); };
+    (@ clock: $type:ty, $($rest:tt)*) => { type CellcityOptionClock = $type; $crate::config!(@ $($rest)*); };
     (@ observer: $type:ty, $($rest:tt)*) => {
-        type ChosenObserver = $type;
+        type CellcityOptionObserver = $type;
         $crate::config!(@ $($rest)*);
     };
     (@ align: $bytes:tt, $($rest:tt)*) => {
         #[derive(Debug)]
         #[repr(align($bytes))]
-        pub struct ChosenAlign;
+        pub struct CellcityOptionAlign;
         $crate::config!(@ $($rest)*);
     };
     (@ mode: $mode:expr, $($rest:tt)*) => {
-        const CHOSEN_MODE: $crate::Mode = $mode;
+        const CELLCITY_OPTION_MODE: $crate::Mode = $mode;
         $crate::config!(@ $($rest)*);
     };
     (@ zero_before_fill: $zeroes:expr, $($rest:tt)*) => {
-        const CHOSEN_ZEROING: bool = $zeroes;
+        const CELLCITY_OPTION_ZEROING: bool = $zeroes;
         $crate::config!(@ $($rest)*);
     };
 }
@@ -129,12 +132,12 @@ pub mod defaults {
     use super::{Config, Mode};
     use crate::Lru;
 
-    pub type ChosenPolicy = Lru;
-    pub type ChosenSlot = <Lru as Config>::Slot;
-    pub type ChosenMeta = <Lru as Config>::Meta;
-    pub type ChosenObserver = <Lru as Config>::Observer;
-    pub type ChosenAlign = <Lru as Config>::Align;
-    pub type ChosenClock = <Lru as Config>::Clock;
-    pub const CHOSEN_MODE: Mode = Lru::MODE;
-    pub const CHOSEN_ZEROING: bool = Lru::ZERO_BEFORE_FILL;
+    pub type CellcityOptionPolicy = Lru;
+    pub type CellcityOptionSlot = <Lru as Config>::Slot;
+    pub type CellcityOptionMeta = <Lru as Config>::Meta;
+    pub type CellcityOptionObserver = <Lru as Config>::Observer;
+    pub type CellcityOptionAlign = <Lru as Config>::Align;
+    pub type CellcityOptionClock = <Lru as Config>::Clock;
+    pub const CELLCITY_OPTION_MODE: Mode = Lru::MODE;
+    pub const CELLCITY_OPTION_ZEROING: bool = Lru::ZERO_BEFORE_FILL;
 }

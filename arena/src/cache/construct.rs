@@ -267,7 +267,8 @@ impl<'a, K: Key + ?Sized, C: Config, O> Cache<'a, K, C, O> {
         let entries = (parts.slots.len().min(parts.keys.len()).min(C::Slot::MAX_ENTRIES))
             .min(optional(parts.metas.len()))
             .min(optional(parts.deadlines.len()));
-        (parts.slots, parts.keys) = (&mut parts.slots[..entries], &mut parts.keys[..entries]);
+        parts.slots = parts.slots.get_mut(..entries).unwrap_or_default();
+        parts.keys = parts.keys.get_mut(..entries).unwrap_or_default();
         parts.slots.fill(Zeroable::zeroed());
         parts.ghosts.fill(Zeroable::zeroed());
         Self { memory: Slices { parts, alignment }, books: Books::new(policy), observer }

@@ -21,34 +21,29 @@ pub struct CacheInner<S: Storage, C: Config, O> {
 }
 
 impl<S: Storage, C: Config, O: Observer<S::Key>> CacheInner<S, C, O> {
-    #[inline]
     pub(super) fn table(&self) -> Table<'_, S::Key, C::Slot> {
         self.memory.table()
     }
 
     /// The entry for `key`, after those that have expired have gone.
-    #[inline]
     pub(super) fn find(&mut self, key: &S::Key, hash: u32) -> Link {
         self.expire();
         self.table().find(key, hash, States::VISIBLE)
     }
 
     /// The entry for `key`, for a reader that cannot discard those that have expired.
-    #[inline]
     pub(super) fn find_fresh(&self, key: &S::Key) -> Option<(Link, &C::Slot)> {
         let table = self.table();
         let entry = table.find(key, key.digest(), States::VISIBLE);
         Some((entry, entry.get(table.slots)?)).filter(|&(entry, slot)| self.is_fresh(entry, slot))
     }
 
-    #[inline]
     pub(super) fn is_fresh(&self, entry: Link, slot: &C::Slot) -> bool {
         let deadline = self.memory.deadlines().get(entry.position()).copied().unwrap_or_default();
         slot.state() == State::DIRTY || !deadline.has_passed(|| self.books.entries.clock.time())
     }
 
     /// Without a clock, this compiles to nothing.
-    #[inline]
     pub(super) fn expire(&mut self) {
         if self.books.entries.earliest.has_passed(|| self.books.entries.clock.time()) {
             self.store().expire();
@@ -84,27 +79,32 @@ impl<S: Storage, C: Config, O: Observer<S::Key>> CacheInner<S, C, O> {
         blocks.fuse().filter(|(_, slot)| slot.is(States::VISIBLE))
     }
 
-    #[inline]
     pub(super) fn value_mut(&mut self, entry: Link) -> &mut [u8] {
         let span = self.table().span(entry);
         let value = self.memory.parts().bytes.get_mut(span);
         value.debug_expect("a value lies in the buffer").unwrap_or_default()
     }
 
-    #[inline]
     pub(super) fn meta_of(&self, entry: Link) -> C::Meta {
         self.memory.metas().get(entry.position()).copied().unwrap_or(bytemuck::zeroed())
     }
 
     /// Lends the parts to code that knows no sizes, with the buffer cut to the capacity.
-    #[inline]
+    #[inline(never)]
     pub(super) fn store(&mut self) -> Store<'_, S::Key, C, O> {
         let (capacity, alignment) = (self.capacity(), self.table().alignment);
         let Parts { bytes, slots, keys, metas, deadlines, ghosts } = self.memory.parts();
         let Books { layout, entries } = &mut self.books;
         Store {
             last_hole: layout.gap,
-            blocks: Blocks { bytes: prefix(bytes, capacity), slots, layout, alignment, moved: 0 },
+            blocks: Blocks {
+                bytes: prefix(bytes, capacity),
+                slots,
+                layout,
+                alignment,
+                moved: 0,
+                copies_values: C::COPIES_VALUES,
+            },
             keys,
             metas,
             deadlines,
@@ -118,7 +118,6 @@ impl<S: Storage, C: Config, O: Observer<S::Key>> CacheInner<S, C, O> {
     }
 
     /// Like [`store`](Self::store), for a call that may admit `key`.
-    #[inline]
     pub(super) fn store_for(&mut self, key: &S::Key) -> Store<'_, S::Key, C, O> {
         if let Some(stored) = key.stored() {
             self.memory.prepare_key(stored);

@@ -28,10 +28,10 @@ impl Mode {
     ///
     /// ```
     /// # use cellcity_arena::Mode;
-    /// assert_eq!(Mode::bounded_for(65_536, 512), Mode::Bounded { slack: 2048, max_move: 4096 });
+    /// assert_eq!(Mode::bounded_for(60_000, 512), Mode::Bounded { slack: 3000, max_move: 4096 });
     /// ```
     pub const fn bounded_for(capacity: usize, largest: usize) -> Self {
-        Self::Bounded { slack: capacity / 32, max_move: largest.saturating_mul(8) }
+        Self::Bounded { slack: capacity / 20, max_move: largest.saturating_mul(8) }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Watching a cache at work.
 
+use super::AdmitError;
+
 /// Sees what a cache does, as it happens. The default, `()`, compiles to nothing, and a closure
 /// `|key: &K, bytes: &[u8]| ..` sees the evictions.
 ///
@@ -107,6 +109,8 @@ pub enum Call {
     Remove,
     /// Also for each entry that `invalidate_where` picks, or that expires.
     Invalidate,
+    /// For each entry that `retain` or `invalidate_where` lets stay.
+    Keep,
     /// `retain` or `invalidate_where` has ended, and so many calls before this were its own. It has no key.
     Retain(usize),
     /// It has no key.
@@ -129,4 +133,6 @@ pub enum Call {
     MarkDirty,
     /// Also for each entry that a flush wrote.
     MarkClean,
+    /// The call before this one was refused room.
+    Refused(AdmitError),
 }

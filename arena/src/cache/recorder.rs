@@ -5,7 +5,7 @@ use core::hash::Hasher;
 
 use heapless::{String, Vec};
 
-use super::{Call, Key, Observer};
+use super::{AdmitError, Call, Key, Observer};
 
 /// Marks a line, and gives the format's version.
 const MARK: &str = "@cc1";
@@ -71,7 +71,8 @@ impl<K: Key + ?Sized, W: Write> Observer<K> for Recorder<W> {
             Call::Resize(len) => write('z', &[len]),
             Call::Remove => write('x', &[]),
             Call::Invalidate => write('X', &[]),
-            Call::Retain(picked) => write('R', &[picked]),
+            Call::Keep => write('k', &[]),
+            Call::Retain(shown) => write('R', &[shown]),
             Call::Clear => write('C', &[]),
             Call::Pop => write('o', &[]),
             Call::Pin => write('p', &[]),
@@ -82,6 +83,8 @@ impl<K: Key + ?Sized, W: Write> Observer<K> for Recorder<W> {
             Call::EndScope => write('E', &[]),
             Call::MarkDirty => write('d', &[]),
             Call::MarkClean => write('D', &[]),
+            Call::Refused(AdmitError::Dirty(_)) => write('N', &[]),
+            Call::Refused(_) => write('n', &[]),
         }
     }
 }

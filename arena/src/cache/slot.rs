@@ -58,14 +58,15 @@ macro_rules! pack {
 
             #[inline(always)]
             fn read(&self, field: Field) -> u32 {
-                self.words[field.word] >> field.shift & field.max
+                self.words.get(field.word).map_or(0, |word| word >> field.shift & field.max)
             }
 
             #[inline(always)]
             fn write(&mut self, field: Field, value: u32) {
                 debug_assert!(value <= field.max, "broken invariant: a value fits its field");
-                let word = &mut self.words[field.word];
-                *word = *word & !(field.max << field.shift) | value << field.shift;
+                if let Some(word) = self.words.get_mut(field.word) {
+                    *word = *word & !(field.max << field.shift) | value << field.shift;
+                }
             }
         }
 

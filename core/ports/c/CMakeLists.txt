@@ -2,7 +2,8 @@
 #   add_subdirectory(path/to/cellcity/core/ports/c cellcity)
 #   target_link_libraries(firmware PRIVATE cellcity::cellcity)
 #
-# It needs cargo and bash. Link with --gc-sections to pay only for what you call.
+# It needs cargo and bash; the package that `build.sh dist` makes needs neither.
+# Link with --gc-sections to pay only for what you call.
 
 cmake_minimum_required(VERSION 3.21)
 project(cellcity LANGUAGES NONE)

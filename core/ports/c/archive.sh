@@ -12,7 +12,10 @@ target=${2:-$(rustc --print host-tuple)}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-cargo build --quiet --locked --release -p cellcity-c --target "$target"
+# A Cortex-M may be set to trap unaligned words, and always does in memory that is mapped as a device.
+flags=()
+[[ $target != thumb* ]] || flags=(-Ctarget-feature=+strict-align -Awarnings)
+cargo rustc --quiet --locked --release -p cellcity-c --target "$target" -- ${flags[@]+"${flags[@]}"}
 whole=${CARGO_TARGET_DIR:-target}/$target/release/libcellcity.a
 
 # LTO has put all of our code in one member, and made all but the API local to it.

@@ -24,7 +24,7 @@ pub use format::{Foreign, Format, JSON_EXTENSIONS, SHEET_EXTENSIONS, has_extensi
 pub use hash::{hex, sha256_hex, sha256_of_file};
 pub use read::{Source, file_size, inspected};
 pub use setting::Setting;
-pub use sheet::{DecimalMarks, Header, MAX_COLUMNS, MAX_ROW_BYTES, Row, Sheet};
+pub use sheet::{DELIMITERS, DecimalMarks, Header, MAX_COLUMNS, MAX_ROW_BYTES, Row, Sheet};
 pub use table::Table;
 pub use words::quoted;
 pub use write::{abandon_writes, check_file, check_vacant, write_file};

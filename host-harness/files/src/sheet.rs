@@ -21,14 +21,16 @@ use super::{Error, quoted};
 const MAX_HEADER_LINE: u64 = 50;
 /// The most columns of a sheet, which is as many as a spreadsheet program has.
 pub const MAX_COLUMNS: usize = 16_384;
-const DELIMITERS: [u8; 4] = *b",;\t|";
+/// What may part cells.
+pub const DELIMITERS: [u8; 4] = *b",;\t|";
 
 /// A sheet's column names.
 #[derive(Clone, Debug)]
 pub struct Header(Vec<String>);
 
 impl Header {
-    fn parse(line: &[u8], delimiter: u8) -> Self {
+    /// The cells of one line.
+    pub fn parse(line: &[u8], delimiter: u8) -> Self {
         let mut record = ByteRecord::new();
         // Reading from a slice cannot fail, and neither can a flexible parser.
         let _ = parser(delimiter).from_reader(line).read_byte_record(&mut record);

@@ -1,9 +1,11 @@
 //! `cellcity size`: its questions and answers.
 
 mod declaration;
+mod faults;
 mod logs;
 mod observer;
 mod real_data;
+mod recording;
 
 use std::collections::VecDeque;
 use std::fs;
@@ -45,11 +47,11 @@ fn skewed_log(requests: usize) -> Vec<Request> {
     let request = |_| {
         let key = below(15) * below(15) * below(3) + below(4);
         let size = match below(200) {
-            0 => 100_000,
+            0 => 99_999,
             1 => below(300),
             _ => key * 37 % 200,
         };
-        (key, size as u32)
+        (key, 1 + size as u32)
     };
     (0..requests).map(request).collect()
 }
@@ -67,11 +69,15 @@ fn ideal(log: &[Request], is_lru: bool, bytes: u32, entries: usize) -> [u64; 2] 
         }
         missed = [missed[0] + 1, missed[1] + u64::from(size)];
         if size <= bytes {
-            queue.retain(|entry| entry.0 != key);
-            queue.push_back(request);
-            while queue.len() > entries || queue.iter().map(|entry| entry.1).sum::<u32>() > bytes {
-                queue.pop_front();
+            // The old value stays beside the new one until that is filled, if both fit.
+            queue.retain(|old| old.0 != key || old.1 + size <= bytes && entries > 1);
+            while queue.len() >= entries
+                || size + queue.iter().map(|entry| entry.1).sum::<u32>() > bytes
+            {
+                queue.remove(queue.iter().position(|entry| entry.0 != key).unwrap());
             }
+            queue.retain(|old| old.0 != key);
+            queue.push_back(request);
         }
     }
     missed
@@ -98,14 +104,14 @@ fn exact_runs_miss_as_an_ideal_cache_does() {
 #[test]
 fn a_value_that_never_fits_evicts_nothing_and_is_named() {
     let file = "key,size\na,60\n<b>\u{1b},500\na,60\n<b>\u{1b},500\nc,101\n";
-    let answer = json(&mut size(file, "--bytes 100 --exact"));
-    assert_eq!(column(&answer["runs"], "misses"), [4; 3]);
-    assert_eq!(column(&answer["runs"], "evictions"), [0; 3]);
+    let answer = json(&mut size(file, "--bytes 100 --exact --key-bytes 4"));
+    assert_eq!(column(&answer["runs"], "misses"), [4; 4]);
+    assert_eq!(column(&answer["runs"], "evictions"), [0; 4]);
     assert_eq!(
         answer["neverFit"],
         value!([{ "key": "<b>\u{1b}", "size": 500, "requests": 2 }, { "key": "c", "size": 101, "requests": 1 }])
     );
-    let text = stdout(&mut size(file, "--bytes 100"));
+    let text = stdout(&mut size(file, "--bytes 100 --key-bytes 4"));
     assert!(
         text.contains(
             r#"2 keys can never fit in 100 bytes of values: "<b>\u{1b}" (500 bytes), "c""#
@@ -132,7 +138,7 @@ fn runs_are_bounded_unless_exact() {
         number(&run, "worstMoveBytes")
     };
     assert!(worst("--exact") > 4096);
-    assert!((3000..=4096).contains(&worst("--slack 0")));
+    assert!((1000..=2400).contains(&worst("--slack 0")));
     assert!((1..=300).contains(&worst("--max-move 300")));
     assert_eq!(worst("--max-move 0"), 0);
 }
@@ -144,9 +150,9 @@ fn the_split_for_a_memory_fits_it_and_is_near_the_best_of_all() {
     assert!(column(&answer["runs"], "ramBytes").iter().all(|&ram| ram <= 4096));
     assert!(column(&answer["runs"], "misses").is_sorted());
     let run = &answer["runs"][0];
-    let fixed = number(run, "ramBytes") - number(run, "bytes") - 28 * number(run, "entries");
+    let fixed = number(run, "ramBytes") - number(run, "bytes") - 20 * number(run, "entries");
     let each = (1..100)
-        .map(|entries| ideal(&log, true, 4096 - fixed as u32 - 28 * entries, entries as usize)[0]);
+        .map(|entries| ideal(&log, true, 4096 - fixed as u32 - 20 * entries, entries as usize)[0]);
     let (found, fewest) = (number(run, "misses"), each.min().unwrap());
     assert!(found * 100 <= fewest * 101, "{found} and {fewest}");
     assert!(number(&answer["lowerBounds"][0], "misses") <= fewest);
@@ -172,7 +178,7 @@ fn less_memory_is_found_where_more_misses_more() {
     assert_eq!(best(&log, "--policy lru --ram 8KiB")["misses"], 110);
     let least = best(&log, "--policy lru --max-miss 10%");
     assert_eq!(["misses", "entries"].map(|field| number(&least, field)), [110, 10]);
-    assert!((1000..1020).contains(&number(&least, "bytes")), "{least}");
+    assert!((1000..1080).contains(&number(&least, "bytes")), "{least}");
 }
 
 #[test]
@@ -202,18 +208,45 @@ fn a_limit_is_met_exactly_or_the_status_is_1() {
 #[test]
 fn without_a_file_the_curves_are_of_a_synthetic_log() {
     let text = stdout(&mut cellcity(&["size", "--policy", "sieve"]));
-    for part in ["Synthetic log", "64 KiB", "█", "belongs to this log", "FixedCache<u32, "] {
+    for part in ["Synthetic log", "flattens", "█", "belongs to this log", "FixedCache<u32, "] {
         assert!(text.contains(part), "{text}");
     }
     let answer = json(&mut cellcity(&["size"]));
-    let (runs, bounds) = (&answer["runs"], answer["lowerBounds"].as_array().unwrap());
+    let (best, curves) = (&answer["runs"][0], answer["curves"].as_array().unwrap());
     assert_eq!(answer["synthetic"], true);
-    assert_eq!(column(runs, "misses").len(), 3 * bounds.len());
-    assert!(column(runs, "misses").is_sorted());
-    assert_eq!(runs[0]["misses"], answer["firstRequests"]);
-    for run in runs.as_array().unwrap() {
-        let bound = bounds.iter().find(|bound| number(bound, "bytes") >= number(run, "ramBytes"));
-        assert!(number(run, "misses") >= number(bound.unwrap(), "misses"), "{run}");
+    assert!(number(best, "evictions") > 0, "the declared cache holds the whole log");
+    assert_eq!(curves.last().unwrap()["runs"][0]["misses"], answer["firstRequests"]);
+    for (point, bound) in curves.iter().zip(answer["lowerBounds"].as_array().unwrap()) {
+        assert!(
+            column(&point["runs"], "misses")
+                .iter()
+                .all(|&misses| misses >= number(bound, "misses"))
+        );
+    }
+}
+
+#[test]
+fn a_policy_has_one_figure_at_one_memory_and_the_best_is_marked() {
+    let folder = tempfile::tempdir().unwrap();
+    let picture = folder.path().join("curves.SVG");
+    let answer = json(size(csv(&skewed_log(3000)), "--ram 4KiB -o").arg(&picture));
+    let point = answer["curves"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|point| point["ramBytes"] == 4096)
+        .unwrap();
+    let runs = answer["runs"].as_array().unwrap();
+    assert!(
+        runs.len() == 4 && runs.iter().all(|run| point["runs"].as_array().unwrap().contains(run))
+    );
+    assert!(fs::read_to_string(picture).unwrap().starts_with("<svg xmlns"));
+
+    let page = stdout(&mut size(csv(&skewed_log(3000)), "--ram 4KiB -o -"));
+    for part in
+        ["(best)", "<dt>Slack</dt>", "<dt>Moved bytes</dt>", "take a changed size for a miss"]
+    {
+        assert!(page.contains(part), "{part}");
     }
 }
 
@@ -229,8 +262,8 @@ fn the_page_has_every_curve_and_replaces_nothing_unasked() {
     };
     stdout(&mut write(&page));
     let html = fs::read_to_string(&page).unwrap();
-    // Three policies in two charts, the lower bound and the first requests.
-    assert_eq!(html.matches("<polyline").count(), 8);
+    // Four policies in two charts, the lower bound and what always misses.
+    assert_eq!(html.matches("<polyline").count(), 10);
     assert!(
         html.contains("FixedCache&lt;u32") && !html.contains("NaN") && !html.contains("<script")
     );
@@ -240,7 +273,7 @@ fn the_page_has_every_curve_and_replaces_nothing_unasked() {
 
 #[test]
 fn an_impossible_question_is_refused_with_its_cause() {
-    let file = csv(&(0..300).map(|key| (key, 1)).collect::<Vec<_>>());
+    let file = csv(&(0..600).map(|key| (key % 300, 1)).collect::<Vec<_>>());
     for (flags, cause) in [
         ("--ram 64", "too little"),
         ("--ram 4KiB --bytes 4KiB", "too little"),
@@ -249,6 +282,8 @@ fn an_impossible_question_is_refused_with_its_cause() {
         ("--bytes 4095MiB", "limited to 1,024 MiB"),
         ("--ram 64KB", "KiB"),
         ("--bytes 0", "at least 1"),
+        ("--bytes 100 --align 8", "a multiple of --align"),
+        ("--align 3", "power of two"),
         ("--bytes 100 --slack 100", "less than --bytes"),
         ("--entries 65536", "65535"),
         ("--max-miss 0.1", "such as 10%"),
@@ -265,7 +300,7 @@ fn an_impossible_question_is_refused_with_its_cause() {
 fn every_combination_of_flags_is_obeyed_on_odd_logs() {
     let flags =
         ["--ram 2000", "--max-miss 100%", "--bytes 700", "--entries 5", "--slack 50", "-o -"];
-    for log in [&[(0, 0)][..], &[(0, u32::MAX), (0, u32::MAX)], &skewed_log(60)] {
+    for log in [&[(0, 1)][..], &[(0, u32::MAX), (0, u32::MAX), (1, 9)], &skewed_log(60)] {
         for chosen in 0..1 << flags.len() {
             let has = |index: usize| chosen >> index & 1 == 1;
             let given = (0..flags.len()).filter(|&index| has(index)).map(|index| flags[index]);

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::Result;
+use cellcity_files::Source;
 
 #[derive(Clone, Copy)]
 pub struct Request {
@@ -21,7 +22,7 @@ pub trait Contender {
 /// Reads `key,size` rows whose keys are numbers.
 pub fn read(path: &Path) -> Result<Vec<Request>> {
     let row = |row: csv::Result<(u32, u32)>| Ok(row.map(|(key, len)| Request { key, len })?);
-    csv::Reader::from_path(path)?.deserialize().map(row).collect()
+    csv::Reader::from_reader(Source::open(path, u64::MAX)?.bytes()).deserialize().map(row).collect()
 }
 
 /// Ten readers who share no key, taking turns: a log for a cache with ten times the entries.
@@ -32,8 +33,19 @@ pub fn tenfold(log: &[Request]) -> Vec<Request> {
     log.iter().flat_map(for_each_reader).collect()
 }
 
-pub fn count_misses(cache: &mut impl Contender, log: &[Request]) -> usize {
-    log.iter().filter(|&&request| cache.misses(request)).count()
+/// Fewer requests are better, and then fewer bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Missed {
+    pub requests: u64,
+    pub bytes: u64,
+}
+
+pub fn count_misses(cache: &mut impl Contender, log: &[Request]) -> Missed {
+    let missed = log.iter().filter(|&&request| cache.misses(request));
+    missed.fold(Missed::default(), |sum, request| Missed {
+        requests: sum.requests + 1,
+        bytes: sum.bytes + u64::from(request.len),
+    })
 }
 
 pub fn nanoseconds_a_request(mut cache: impl Contender, log: &[Request]) -> f64 {

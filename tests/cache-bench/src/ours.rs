@@ -1,47 +1,43 @@
-//! Our cache, with the memory that a `FixedCache` of the same shape would take.
+//! Our cache, as `cellcity size` declares it for a memory.
 
-use std::alloc::Layout;
 use std::convert::Infallible;
+use std::fs::File;
+use std::path::Path;
 
-use cellcity_arena::cache::{buffer_bytes, fixed_cache_bytes};
-use cellcity_arena::{Cache, Mode, Policy};
+use anyhow::Result;
+use cellcity_arena::{Cache, Config, Mode};
+use cellcity_sizing::size::{Log, Policy, Question, ReadOptions, Run};
 
 use crate::log::{Contender, Request, fill, read_value};
 
-pub const MAX_MOVE: usize = 4096;
-
-/// How memory is split.
-#[derive(Clone, Copy, Debug)]
-pub struct Shape {
-    pub bytes: usize,
-    pub entries: usize,
-    pub slack: usize,
+pub fn read(path: &Path) -> Result<Log> {
+    Ok(Log::read(path, File::open(path)?, &ReadOptions::default())?)
 }
 
-impl Shape {
-    /// The most bytes that `ram` leaves beside `entries` entries, with an eighth of them as slack.
-    pub fn within<P: Policy>(ram: usize, entries: usize) -> Self {
-        let ram_for = |bytes| fixed_cache_bytes::<P>(Layout::new::<u32>(), bytes, entries);
-        let bytes = ram - ram_for(0);
-        assert!(ram_for(bytes) <= ram);
-        Self { bytes, entries, slack: bytes / 8 }
-    }
-
-    pub fn buffer(self) -> Vec<u8> {
-        // Written, so that no page is first touched while the clock runs.
-        vec![1; buffer_bytes::<u32>(self.bytes, self.entries, 1)]
-    }
-
-    pub fn cache<P: Policy>(self, buffer: &mut [u8]) -> Cache<'_, u32, P> {
-        let cache = Cache::in_buffer(buffer, self.entries, 1).expect("the buffer was made to fit");
-        let mut cache = cache.with_policy(P::NEW);
-        cache.set_capacity(self.bytes).expect("the buffer was made to fit");
-        cache.set_mode(Mode::Bounded { slack: self.slack, max_move: MAX_MOVE });
-        cache
-    }
+pub fn sized(log: &Log, policy: Policy, ram: usize) -> Result<Run> {
+    let mut question = Question::default();
+    (question.policies, question.ram_bytes) = (vec![policy], Some(ram.try_into()?));
+    Ok(question.answer(log, |_, _| {})?.best().clone())
 }
 
-impl<P: Policy> Contender for Cache<'_, u32, P> {
+/// Lends `work` an empty cache with `times` the run's bytes and entries.
+pub fn with_cache<C: Config<Meta = ()>, T>(
+    run: &Run,
+    times: usize,
+    work: impl FnOnce(Cache<'_, u32, C, ()>) -> T,
+) -> T {
+    let [bytes, entries, slack] =
+        [run.bytes, run.entries.into(), run.slack].map(|one| times * one as usize);
+    // Written, so that no page is first touched while the clock runs.
+    let mut buffer = vec![1; Cache::<u32, C, ()>::buffer_bytes(bytes, entries, 1)];
+    let mut cache = Cache::configured(&mut buffer, entries, 1).expect("the buffer was made to fit");
+    cache.set_capacity(bytes).expect("the buffer was made to fit");
+    cache
+        .set_mode(Mode::Bounded { slack, max_move: run.max_move.expect("it is bounded") as usize });
+    work(cache)
+}
+
+impl<C: Config> Contender for Cache<'_, u32, C, ()> {
     fn misses(&mut self, Request { key, len }: Request) -> bool {
         let mut is_miss = false;
         let value = self.get_or_insert_with(key, len as usize, |bytes| {

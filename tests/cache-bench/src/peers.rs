@@ -11,9 +11,15 @@ use crate::log::{Contender, Request, read_value};
 pub struct Budget {
     pub bytes: usize,
     pub per_entry: usize,
+    /// quick_cache's `hot_allocation` and `ghost_allocation`.
+    pub hot: f64,
+    pub ghosts: f64,
 }
 
 impl Budget {
+    /// With quick_cache's own defaults.
+    pub const PLAIN: Self = Self { bytes: 0, per_entry: 0, hot: 0.97, ghosts: 0.5 };
+
     fn weigh(self, len: usize) -> usize {
         len + self.per_entry
     }
@@ -21,6 +27,9 @@ impl Budget {
 
 /// A peer that keeps its values on the heap.
 pub trait Peer: Contender {
+    /// Whether `hot` and `ghosts` mean anything to it.
+    const HAS_ALLOCATIONS: bool = false;
+
     fn new(budget: Budget) -> Self;
 }
 
@@ -98,8 +107,14 @@ impl quick_cache::Weighter<u32, Box<[u8]>> for Budget {
 }
 
 impl Peer for QuickCache {
+    const HAS_ALLOCATIONS: bool = true;
+
     fn new(budget: Budget) -> Self {
-        Self(quick_cache::unsync::Cache::with_weighter(budget.bytes as u64, budget))
+        let mut options = quick_cache::OptionsBuilder::new();
+        options.weight_capacity(budget.bytes as u64).estimated_items_capacity(1);
+        let options = options.hot_allocation(budget.hot).ghost_allocation(budget.ghosts).build();
+        let (options, hasher) = (options.expect("it has a capacity"), Default::default());
+        Self(quick_cache::unsync::Cache::with_options(options, budget, hasher, Default::default()))
     }
 }
 
@@ -113,8 +128,8 @@ impl Contender for QuickCache {
     }
 }
 
-/// Size classes up to 2 MiB, each cut into 8.
-type Tlsf<'a> = rlsf::Tlsf<'a, u16, u8, 16, 8>;
+/// Size classes up to 8 MiB, each cut into 8.
+type Tlsf<'a> = rlsf::Tlsf<'a, u32, u8, 18, 8>;
 
 /// An LRU that evicts until an rlsf pool grants the value. Its index is a stand-in on the heap, and
 /// is charged as the tightest array that would do, so it has misses but no time.
@@ -122,6 +137,7 @@ pub struct RlsfLru<'a> {
     pool: Tlsf<'a>,
     index: lru::LruCache<u32, NonNull<u8>>,
     entries: usize,
+    pool_bytes: usize,
 }
 
 impl<'a> RlsfLru<'a> {
@@ -130,9 +146,9 @@ impl<'a> RlsfLru<'a> {
     pub const FIXED_BYTES: usize = size_of::<Tlsf<'_>>();
 
     pub fn new(memory: &'a mut [MaybeUninit<u8>], entries: usize) -> Self {
-        let mut pool = Tlsf::new();
+        let (mut pool, pool_bytes) = (Tlsf::new(), memory.len());
         pool.insert_free_block(memory);
-        Self { pool, index: lru::LruCache::unbounded(), entries }
+        Self { pool, index: lru::LruCache::unbounded(), entries, pool_bytes }
     }
 }
 
@@ -142,7 +158,8 @@ impl Contender for RlsfLru<'_> {
             return false;
         }
         let layout = Layout::array::<u8>(request.len as usize).expect("a length has 32 bits");
-        loop {
+        // Like the others, it does not empty itself for a value that can never fit.
+        while layout.size() < self.pool_bytes {
             if self.index.len() < self.entries
                 && let Some(block) = self.pool.allocate(layout)
             {
@@ -153,5 +170,6 @@ impl Contender for RlsfLru<'_> {
             // SAFETY: the pool granted it with this alignment, and it has just left the index.
             unsafe { self.pool.deallocate(victim, 1) };
         }
+        true
     }
 }

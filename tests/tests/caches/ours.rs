@@ -1,16 +1,40 @@
 //! Our own cache keeps every rule when exact, and says which two it gives up when bounded.
 
 use cellcity::cache_kit::{Kit, Order, Rule, Subject};
-use cellcity_arena::{Fifo, FixedCache, Lru, Mode, Policy, Sieve};
+use cellcity_arena::cache::{Clock, Evictor, Reservation, Slot};
+use cellcity_arena::{Adaptive, Config, Fifo, FixedCache, Lru, Mode, Sieve};
 
 const BYTES: usize = 66_000;
 
+pub struct Stopped;
+
+impl Clock for Stopped {
+    const NEW: Self = Self;
+
+    fn now(&self) -> u64 {
+        0
+    }
+}
+
+pub struct WithClock<P>(P);
+
+impl<P: Evictor> Config for WithClock<P> {
+    type Policy = P;
+    type Slot = Slot;
+    type Meta = ();
+    type Observer = ();
+    type Align = u8;
+    type Clock = Stopped;
+    const MODE: Mode = Mode::Exact;
+    const ZERO_BEFORE_FILL: bool = true;
+}
+
 /// Values are aligned as an `A` is.
-pub struct Ours<P, const ENTRIES: usize = 128, A = u8>(
-    pub Box<FixedCache<u32, BYTES, ENTRIES, P, (), A>>,
+pub struct Ours<P: Evictor, const ENTRIES: usize = 128, A = u8>(
+    pub Box<FixedCache<u32, BYTES, ENTRIES, WithClock<P>, (), A>>,
 );
 
-impl<P: Policy, const ENTRIES: usize, A> Ours<P, ENTRIES, A> {
+impl<P: Evictor, const ENTRIES: usize, A> Ours<P, ENTRIES, A> {
     pub fn new(budget: usize) -> Self {
         let mut cache = Box::new(FixedCache::new());
         cache.set_capacity(budget.min(BYTES)).unwrap();
@@ -18,7 +42,7 @@ impl<P: Policy, const ENTRIES: usize, A> Ours<P, ENTRIES, A> {
     }
 }
 
-impl<P: Policy, const ENTRIES: usize, A> Subject for Ours<P, ENTRIES, A> {
+impl<P: Evictor, const ENTRIES: usize, A> Subject for Ours<P, ENTRIES, A> {
     fn insert(&mut self, key: u32, value: &[u8]) -> bool {
         self.0.insert(key, value).is_ok()
     }
@@ -36,6 +60,24 @@ impl<P: Policy, const ENTRIES: usize, A> Subject for Ours<P, ENTRIES, A> {
     }
     fn set_pinned(&mut self, key: u32, is_pinned: bool) -> bool {
         if is_pinned { self.0.pin(&key) } else { self.0.unpin(&key) }.is_ok()
+    }
+    fn fill(&mut self, key: u32, len: usize, fill: &mut dyn FnMut(&mut [u8]) -> bool) {
+        let _ = self.0.get_or_insert_with(key, len, |bytes| fill(bytes).then_some(()).ok_or(()));
+    }
+    fn reserve_and_abort(&mut self, key: u32, len: usize, meanwhile: &mut dyn FnMut(&mut Self)) {
+        if let Ok(ticket) = self.0.reserve(key, len).map(Reservation::detach) {
+            meanwhile(self);
+            Reservation::resume(&mut *self.0, ticket).abort();
+        }
+    }
+    fn set_locked(&mut self, key: u32, is_locked: bool) -> bool {
+        if is_locked { self.0.lock(&key).map(drop) } else { self.0.unlock(&key) }.is_ok()
+    }
+    fn set_dirty(&mut self, key: u32, is_dirty: bool) -> bool {
+        if is_dirty { self.0.mark_dirty(&key).map(drop) } else { self.0.mark_clean(&key) }.is_ok()
+    }
+    fn expire(&mut self, key: u32) -> bool {
+        self.0.set_deadline(&key, 0).is_ok()
     }
     fn charge(&self, len: usize) -> usize {
         len.next_multiple_of(align_of::<A>())
@@ -59,6 +101,11 @@ fn an_exact_cache_keeps_every_rule_and_the_sequences_reach_far() {
         assert!(reach.entries >= 60 && reach.pinned >= 15 && reach.victims >= 40, "{report}");
         assert_eq!(reach.value_bytes, BYTES);
     }
+}
+
+#[test]
+fn adaptive_keeps_every_rule_but_an_order() {
+    assert_eq!(Kit::new(Ours::<Adaptive>::new).assert().not_promised, [Rule::Order]);
 }
 
 #[test]
@@ -86,7 +133,7 @@ fn a_bounded_cache_gives_up_only_what_its_manual_says() {
 #[test]
 fn its_heap_is_the_box_that_holds_it() {
     let heap = Kit::new(Ours::<Lru, 320>::new).sequences(1).assert().heap.unwrap();
-    assert_eq!(heap.heap_bytes, size_of::<FixedCache<u32, BYTES, 320>>());
+    assert_eq!(heap.heap_bytes, size_of::<FixedCache<u32, BYTES, 320, WithClock<Lru>>>());
     assert!(heap.reported_bytes > BYTES - 16);
 }
 

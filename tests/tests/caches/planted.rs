@@ -19,6 +19,11 @@ enum Fault {
     HitIsNoUse,
     WholeBudgetIsRefused,
     PanicsWhenCrowded,
+    FillSeesOldBytes,
+    PlaceholderIsServed,
+    LockKeepsTheKey,
+    DirtyDoesNothing,
+    DeadlineIsIgnored,
 }
 
 struct Faulty {
@@ -76,6 +81,27 @@ impl Subject for Faulty {
     fn set_pinned(&mut self, key: u32, is_pinned: bool) -> bool {
         self.fault == Fault::PinDoesNothing || self.cache.set_pinned(key, is_pinned)
     }
+    fn fill(&mut self, key: u32, len: usize, fill: &mut dyn FnMut(&mut [u8]) -> bool) {
+        if self.fault == Fault::FillSeesOldBytes {
+            fill(&mut vec![1; len]);
+        } else {
+            self.cache.fill(key, len, fill);
+        }
+    }
+    fn reserve_and_abort(&mut self, key: u32, len: usize, meanwhile: &mut dyn FnMut(&mut Self)) {
+        if self.fault == Fault::PlaceholderIsServed && self.cache.insert(key, &vec![0; len]) {
+            meanwhile(self);
+        }
+    }
+    fn set_locked(&mut self, key: u32, is_locked: bool) -> bool {
+        self.fault == Fault::LockKeepsTheKey && self.cache.set_pinned(key, is_locked)
+    }
+    fn set_dirty(&mut self, _: u32, _: bool) -> bool {
+        self.fault == Fault::DirtyDoesNothing
+    }
+    fn expire(&mut self, _: u32) -> bool {
+        self.fault == Fault::DeadlineIsIgnored
+    }
 }
 
 fn kit(fault: Fault) -> Kit<impl Fn(usize) -> Faulty> {
@@ -104,6 +130,11 @@ fn each_fault_breaks_its_rule_whatever_the_seed() {
         (Fault::HitIsNoUse, Some(Rule::Order)),
         (Fault::WholeBudgetIsRefused, Some(Rule::Admission)),
         (Fault::PanicsWhenCrowded, None),
+        (Fault::FillSeesOldBytes, Some(Rule::Fill)),
+        (Fault::PlaceholderIsServed, Some(Rule::Reservations)),
+        (Fault::LockKeepsTheKey, Some(Rule::Locks)),
+        (Fault::DirtyDoesNothing, Some(Rule::Dirty)),
+        (Fault::DeadlineIsIgnored, Some(Rule::Deadlines)),
     ];
     assert!(Rule::ALL.iter().all(|&rule| faults.iter().any(|fault| fault.1 == Some(rule))));
     for (fault, rule) in faults {
@@ -137,8 +168,9 @@ fn opting_out_of_the_broken_rule_leaves_the_others_checked() {
         (Fault::RefusalDropsTheOldValue, Rule::Refusal),
         (Fault::ExactFitEvicts, Rule::Victims),
     ] {
-        let report = kit(fault).order(Order::Lru).without(rule).sequences(32).assert();
-        assert_eq!(report.not_promised, [rule]);
+        let report =
+            kit(fault).order(Order::Lru).without(rule).without(Rule::Fill).sequences(32).assert();
+        assert!(report.not_promised[0] == rule && report.held.len() == 7, "{report}");
     }
 }
 

@@ -2,10 +2,20 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::table::{AGES, CLASSES, Cell};
+use super::table::{AGES, Cell};
 
 /// Ages stop here, so that a tick that has wrapped does not make an old key look new.
 const MAX_AGE: u16 = 1 << 15;
+
+/// Keys used once are one class, and keys used two or three times are two. The rest are classed by their wait. A row is
+/// a count of reuses, and each column a doubling of the wait.
+const CLASS_BY_USES: &[u8] = [
+    [0; 16],
+    [1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2],
+    [1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2],
+    [3, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7, 7, 7, 7, 7, 7],
+]
+.as_flattened();
 
 #[derive(Clone, Copy)]
 pub(super) struct History {
@@ -32,13 +42,13 @@ impl History {
     #[inline]
     pub fn from_bits(bits: u32) -> Self {
         let [_, _, uses, tag] = bits.to_le_bytes();
-        Self { tick: bits as u16, reuses: uses & 3, wait: uses >> 2, tag }
+        Self { tick: bits as u16, reuses: uses >> 6, wait: uses & 63, tag }
     }
 
     #[inline]
     pub fn to_bits(self) -> u32 {
         let [low, high] = self.tick.to_le_bytes();
-        u32::from_le_bytes([low, high, self.reuses | self.wait << 2, self.tag])
+        u32::from_le_bytes([low, high, self.uses(), self.tag])
     }
 
     #[inline]
@@ -62,16 +72,15 @@ impl History {
         Self { tick: now, reuses: (self.reuses + 1).min(3), wait, ..self }
     }
 
-    /// Keys used once are one class, and keys used twice are two. The rest are classed by their wait.
     #[inline]
     pub fn cell(self, now: u16) -> Cell {
-        let class = match self.reuses {
-            0 => 0,
-            1 => 1 + usize::from(self.wait >= log_scale(24)),
-            _ => 3 + usize::from(self.wait.saturating_sub(log_scale(1)) / 8),
-        };
         let age = (u32::from(self.age(now) / 2) + 1).ilog2() as usize;
-        Cell { class: class.min(CLASSES - 1), age: age.min(AGES - 1) }
+        Cell { class: CLASS_BY_USES[usize::from(self.uses() >> 2)].into(), age: age.min(AGES - 1) }
+    }
+
+    #[inline]
+    fn uses(self) -> u8 {
+        self.reuses << 6 | self.wait
     }
 
     /// The ghost that is least worth keeping has the highest.

@@ -12,13 +12,14 @@ use super::hash::spread;
 use super::{Evictor, Roster, Width};
 
 /// The slots that are compared for each victim, beside the newest entry.
-const DRAWS: u16 = 32;
+const DRAWS: u16 = 20;
 /// The clock ticks this often in as many requests as there are entries.
 const TICKS_PER_ROUND: u16 = 32;
+const REQUESTS_PER_SAMPLE: u8 = 5;
 /// The ghosts among which a key's own may lie.
 const GHOSTS_PER_SET: usize = 4;
 /// About what an entry takes beside its value.
-const OVERHEAD_BYTES: u64 = 24;
+const OVERHEAD_BYTES: u32 = 24;
 
 /// Learns from the cache's own requests which entries will be wanted soonest, and needs no tuning.
 ///
@@ -117,22 +118,21 @@ impl<const SAVES_BYTES: bool> Evictor for Adaptive<SAVES_BYTES> {
     /// Draws the slots in turn, which spreads the draws more evenly than chance would.
     fn choose(&mut self, roster: &mut Roster<'_, impl Width, Ghost>) -> Option<u16> {
         let (mut victim, mut most) = (None, 0);
-        let mut slot = self.newest;
+        let (mut slot, mut hand) = (self.newest, self.hand);
         for drawn in 0..u32::from(self.used_slots) + 1 {
-            if drawn > DRAWS.into() && victim.is_some() {
+            let wait = self.table.wait(History::from_bits(roster.history(slot)).cell(self.now));
+            let bytes = if SAVES_BYTES { 1 } else { roster.size(slot) as u32 + OVERHEAD_BYTES };
+            let cost = u64::from(wait) * u64::from(bytes);
+            if cost > most && roster.is_evictable(slot) {
+                (victim, most) = (Some(slot), cost);
+            }
+            if drawn >= DRAWS.into() && most != 0 {
                 break;
             }
-            if roster.is_evictable(slot) {
-                let wait = self.table.wait(History::from_bits(roster.history(slot)).cell(self.now));
-                let bytes = if SAVES_BYTES { 1 } else { roster.size(slot) as u64 + OVERHEAD_BYTES };
-                let cost = u64::from(wait) * bytes;
-                if cost > most {
-                    (victim, most) = (Some(slot), cost);
-                }
-            }
-            self.hand = next_below(self.hand, self.used_slots);
-            slot = self.hand;
+            hand = next_below(hand, self.used_slots);
+            slot = hand;
         }
+        self.hand = hand;
         victim
     }
 }
@@ -146,12 +146,13 @@ impl<const SAVES_BYTES: bool> Adaptive<SAVES_BYTES> {
         }
         self.requests_until_tick -= 1;
         self.turn = self.turn.wrapping_add(1);
-        if self.turn.is_multiple_of(5) {
+        if self.turn.is_multiple_of(REQUESTS_PER_SAMPLE) {
             self.sample(roster);
         }
     }
 
     /// Notes the age of the next slot's entry and of its ghost.
+    #[inline]
     fn sample(&mut self, roster: &mut Roster<'_, impl Width, Ghost>) {
         self.probe = next_below(self.probe, roster.slots());
         let (now, memory) = (self.now, memory(roster.entries()));
@@ -177,7 +178,7 @@ fn memory(entries: u16) -> u16 {
 
 #[inline]
 fn next_below(index: u16, end: u16) -> u16 {
-    if index < end.saturating_sub(1) { index + 1 } else { 0 }
+    if u32::from(index) + 1 < end.into() { index + 1 } else { 0 }
 }
 
 fn ghost_set(ghosts: &mut [Ghost], hash: u32) -> &mut [Ghost] {

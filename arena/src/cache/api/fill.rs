@@ -92,7 +92,7 @@ impl<S: Storage, C: Config, O: Observer<S::Key>> CacheInner<S, C, O> {
         };
         let has_failed = matches!(entry, Err(FillError::Fill(_)));
         let call = if has_failed { Call::GetOrInsertFailed(len) } else { Call::GetOrInsert(len) };
-        self.observer.on_call(Some(key), call);
+        self.report_fill(key, call, &entry);
         Ok(self.value_mut(entry?))
     }
 
@@ -113,7 +113,6 @@ impl<S: Storage, C: Config, O: Observer<S::Key>> CacheInner<S, C, O> {
     /// assert_eq!((cache.used_bytes(), cache.stats().misses), (4, 1));
     /// # Ok::<(), Box<dyn core::error::Error>>(())
     /// ```
-    #[inline]
     pub fn get_or_fill<E>(
         &mut self,
         key: KeyArg<'_, S>,
@@ -157,8 +156,10 @@ impl<S: Storage, C: Config, O: Observer<S::Key>> CacheInner<S, C, O> {
             Some(entry) => entry,
             None => {
                 let filled = self.fill_new(key, hash, max_len, Link::NONE, fill);
-                let failed = Call::GetOrFillFailed(max_len);
-                let entry = filled.inspect_err(|_| self.observer.on_call(Some(key), failed))?;
+                if filled.is_err() {
+                    self.report_fill(key, Call::GetOrFillFailed(max_len), &filled);
+                }
+                let entry = filled?;
                 let len = self.table().span(entry).len();
                 self.observer.on_request(key, len);
                 entry
@@ -169,7 +170,13 @@ impl<S: Storage, C: Config, O: Observer<S::Key>> CacheInner<S, C, O> {
         Ok((self.value_mut(entry), meta))
     }
 
-    #[inline]
+    fn report_fill<E>(&mut self, key: &S::Key, call: Call, outcome: &Result<Link, FillError<E>>) {
+        self.observer.on_call(Some(key), call);
+        if let Err(FillError::Refused(why)) = outcome {
+            self.observer.on_call(Some(key), Call::Refused(*why));
+        }
+    }
+
     fn fill_new<E>(
         &mut self,
         key: &S::Key,

@@ -140,7 +140,6 @@ impl<S: Storage, C: Config, O: Observer<S::Key>> CacheInner<S, C, O> {
         self.find_fresh(key).is_some_and(|(_, slot)| slot.has(C::Slot::PINS) || slot.has_readers())
     }
 
-    #[inline]
     fn count_hold(
         &mut self,
         key: &S::Key,

@@ -19,7 +19,6 @@ impl<S: Storage, C: Config, O: Observer<S::Key>> CacheInner<S, C, O> {
     /// assert_eq!(cache.get(&2), None);
     /// # Ok::<(), Box<dyn core::error::Error>>(())
     /// ```
-    #[inline]
     pub fn get(&mut self, key: &S::Key) -> Option<&[u8]> {
         self.get_mut(key).map(|bytes| &*bytes)
     }
@@ -35,7 +34,6 @@ impl<S: Storage, C: Config, O: Observer<S::Key>> CacheInner<S, C, O> {
     /// assert_eq!(cache.get(&1), Some(&b"ONE"[..]));
     /// # Ok::<(), Box<dyn core::error::Error>>(())
     /// ```
-    #[inline]
     pub fn get_mut(&mut self, key: &S::Key) -> Option<&mut [u8]> {
         self.get_entry(key).map(|(value, _)| value)
     }
@@ -52,7 +50,6 @@ impl<S: Storage, C: Config, O: Observer<S::Key>> CacheInner<S, C, O> {
     /// assert_eq!((bitmap.len(), width), (6, 9));
     /// # Ok::<(), Box<dyn core::error::Error>>(())
     /// ```
-    #[inline]
     pub fn get_entry(&mut self, key: &S::Key) -> Option<(&mut [u8], C::Meta)> {
         let entry = self.find(key, key.digest());
         self.count_look_up(key, entry);

@@ -116,7 +116,6 @@ impl<S: Storage, C: Config, O: Observer<S::Key>> CacheInner<S, C, O> {
         self.sweep(Call::Invalidate, Cause::Invalidated, |key, _| is_stale(key))
     }
 
-    #[inline]
     fn take_out(&mut self, key: &S::Key, call: Call, cause: Cause) -> Result<&[u8], EntryError> {
         let hash = key.digest();
         let entry = self.find(key, hash);
@@ -130,7 +129,6 @@ impl<S: Storage, C: Config, O: Observer<S::Key>> CacheInner<S, C, O> {
         Ok(self.table().bytes.get(span).unwrap_or_default())
     }
 
-    #[inline]
     fn sweep(
         &mut self,
         call: Call,
@@ -138,25 +136,22 @@ impl<S: Storage, C: Config, O: Observer<S::Key>> CacheInner<S, C, O> {
         mut picks: impl FnMut(&S::Key, &[u8]) -> bool,
     ) -> usize {
         self.expire();
-        let mut picked = 0;
+        let mut shown = 0;
         let stayed = self.store().remove_where(cause, |store, block| {
             let is_reserved = store.state(block) == State::FILLING;
             let is_picked = (store.table().entry(block))
                 .is_some_and(|(key, value)| picks(key, if is_reserved { &[] } else { value }));
-            if is_picked {
-                store.report(block, call);
-                picked += 1;
-            }
+            store.report(block, if is_picked { call } else { Call::Keep });
+            shown += 1;
             is_picked
         });
-        self.observer.on_call(None, Call::Retain(picked));
+        self.observer.on_call(None, Call::Retain(shown));
         stayed
     }
 }
 
 impl<K: Key + ?Sized, C: Config, O: Observer<K>> Store<'_, K, C, O> {
     /// Returns how many of the entries that were picked had to stay.
-    #[inline]
     fn remove_where(
         &mut self,
         cause: Cause,

@@ -63,7 +63,8 @@ impl<S: Storage, C: Config, O: Observer<S::Key>> CacheInner<S, C, O> {
         let old = self.find(key, hash);
         self.observer.on_call(Some(key), Call::Reserve(max_len));
         let mut store = self.store_for(key);
-        store.reserve(key, hash, max_len, old, Purpose::Fill)?;
+        let reserved = store.reserve(key, hash, max_len, old, Purpose::Fill);
+        reserved.inspect_err(|&why| store.observer.on_call(Some(key), Call::Refused(why)))?;
         Ok(core::mem::take(&mut store.unfinished))
     }
 

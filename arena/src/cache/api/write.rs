@@ -66,7 +66,6 @@ impl<S: Storage, C: Config, O: Observer<S::Key>> CacheInner<S, C, O> {
         Ok(self.value_mut(entry))
     }
 
-    #[inline]
     pub(super) fn insert_as(
         &mut self,
         key: &S::Key,
@@ -82,7 +81,8 @@ impl<S: Storage, C: Config, O: Observer<S::Key>> CacheInner<S, C, O> {
         self.observer.on_request(key, len);
         self.observer.on_call(Some(key), call);
         let mut store = self.store_for(key);
-        let old = store.reserve(key, hash, len, old, purpose)?;
+        let old = store.reserve(key, hash, len, old, purpose);
+        let old = old.inspect_err(|&why| store.observer.on_call(Some(key), Call::Refused(why)))?;
         let bytes = store.value_mut(store.unfinished).get_mut(..len);
         if let Some(bytes) = bytes.debug_expect("the room was made") {
             bytes.copy_from_slice(value);

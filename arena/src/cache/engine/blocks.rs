@@ -73,53 +73,45 @@ pub(crate) struct Blocks<'a, W> {
     pub alignment: Alignment,
     /// The bytes that this call has copied.
     pub moved: usize,
+    pub copies_values: bool,
 }
 
 impl<W: Width> Blocks<'_, W> {
-    #[inline]
     pub fn slot(&self, block: Link) -> Option<&W> {
         block.get(self.slots)
     }
 
-    #[inline]
     pub fn above(&self, block: Link) -> Link {
         self.layout.list.next(self.slots, block)
     }
 
-    #[inline]
     pub fn below(&self, block: Link) -> Link {
         self.layout.list.previous(self.slots, block)
     }
 
     /// Where a block begins, or for none where the buffer ends.
-    #[inline]
     pub fn start(&self, block: Link) -> usize {
         self.slot(block).map_or(self.bytes.len(), W::offset)
     }
 
     /// Where a block ends, or for none where the buffer begins.
-    #[inline]
     pub fn end(&self, block: Link) -> usize {
         self.slot(block).map_or(0, |slot| slot.offset() + self.size(slot))
     }
 
-    #[inline]
     pub fn size(&self, slot: &W) -> usize {
         self.alignment.round_up(slot.block_len())
     }
 
-    #[inline]
     pub fn hole_size(&self, hole: Link) -> usize {
         self.start(self.above(hole)) - self.end(hole)
     }
 
-    #[inline]
     pub fn free_bytes(&self) -> usize {
         self.bytes.len() - self.layout.used_bytes as usize
     }
 
     /// Lists an empty block at the bottom of a hole.
-    #[inline]
     pub fn insert(&mut self, hole: Link, block: Link) {
         let offset = self.end(hole);
         self.layout.list.insert_after(self.slots, hole, block);
@@ -132,7 +124,6 @@ impl<W: Width> Blocks<'_, W> {
     }
 
     /// Takes a block off the list, and returns the hole that it leaves.
-    #[inline]
     pub fn remove(&mut self, block: Link) -> Link {
         let hole = self.layout.list.remove(self.slots, block);
         if self.layout.gap == block {
@@ -143,7 +134,6 @@ impl<W: Width> Blocks<'_, W> {
 
     /// Changes a block's length, state or holds, and keeps the totals true. The hole above the block
     /// must hold what it gains.
-    #[inline]
     pub fn update(&mut self, block: Link, change: impl FnOnce(&mut W)) {
         let Some(slot) = block.get_mut(self.slots).debug_expect(HAS_SLOT) else { return };
         self.layout.count(slot, self.alignment, -1);
@@ -152,7 +142,6 @@ impl<W: Width> Blocks<'_, W> {
     }
 
     /// Slides a block to `offset`, across the hole below or above it.
-    #[inline]
     pub fn shift(&mut self, block: Link, offset: usize) {
         let Some(slot) = block.get_mut(self.slots).debug_expect(HAS_SLOT) else { return };
         let (from, size) = (slot.offset(), self.alignment.round_up(slot.block_len()));
@@ -160,7 +149,9 @@ impl<W: Width> Blocks<'_, W> {
             debug_assert!(!slot.is_fixed(), "broken invariant: a locked block stays where it is");
             slot.write(W::OFFSET, offset as u32);
             self.moved = self.moved.saturating_add(size);
-            slide(self.bytes, from, offset, size);
+            if self.copies_values {
+                slide(self.bytes, from, offset, size);
+            }
         }
     }
 
@@ -177,7 +168,6 @@ impl<W: Width> Blocks<'_, W> {
 
 impl Layout {
     /// Adds a block to the totals, or with a `sign` of -1 takes it off.
-    #[inline]
     fn count<W: Width>(&mut self, slot: &W, alignment: Alignment, sign: i8) {
         let bytes = (alignment.round_up(slot.block_len()) as i32).wrapping_mul(sign.into());
         self.used_bytes = self.used_bytes.wrapping_add_signed(bytes);

@@ -7,7 +7,6 @@ use crate::link::Link;
 
 impl<K: Key + ?Sized, C: Config, O: Observer<K>> Store<'_, K, C, O> {
     /// Keeps `entry` from eviction until the call ends.
-    #[inline]
     pub fn spare(&mut self, entry: Link) {
         if self.blocks.slot(entry).is_some_and(|slot| !slot.is_kept()) {
             self.blocks.update(entry, |slot| slot.write(C::Slot::HELD, 1));
@@ -15,7 +14,6 @@ impl<K: Key + ?Sized, C: Config, O: Observer<K>> Store<'_, K, C, O> {
         }
     }
 
-    #[inline]
     pub fn stop_sparing(&mut self) {
         if let Some(entry) = core::mem::take(&mut self.spared).some() {
             self.blocks.update(entry, |slot| slot.write(C::Slot::HELD, 0));

@@ -17,7 +17,6 @@ impl Index {
     pub const NEW: Self = Self { taken: 0, vacant: Link::NONE };
 
     /// Takes a vacant slot, of which there must be one, for a key with this hash.
-    #[inline]
     pub fn insert<W: Width>(&mut self, slots: &mut [W], hash: u32) -> Option<Link> {
         let link = self.vacant.some().unwrap_or(Link::to(self.taken));
         let bucket = Link::to(spread(hash, slots.len()) as u16);
@@ -38,7 +37,6 @@ impl Index {
         Some(link)
     }
 
-    #[inline]
     pub fn remove<W: Width>(&mut self, slots: &mut [W], hash: u32, link: Link) -> Option<()> {
         let slot = link.get_mut(slots)?;
         let next = slot.link(W::CHAIN);

@@ -68,7 +68,6 @@ impl<K: Key + ?Sized, C: Config, O: Observer<K>> Store<'_, K, C, O> {
     }
 
     /// The length of a block for a key and a value of these lengths, if one could ever fit.
-    #[inline]
     pub(super) fn block_len(&self, key_len: usize, len: usize) -> Result<usize, AdmitError> {
         let has_slots = !self.blocks.slots.is_empty();
         let capacity = if has_slots { self.blocks.bytes.len().min(C::Slot::MAX_LEN) } else { 0 };
@@ -186,7 +185,6 @@ impl<K: Key + ?Sized, C: Config, O: Observer<K>> Store<'_, K, C, O> {
 
     /// The victims' holes lie anywhere. Sliding the blocks after the gap down joins the holes between
     /// them to it. If that would copy too much, the blocks in the way are evicted instead.
-    #[inline]
     fn make_hole(&mut self, needed: usize) -> Link {
         self.evict_by_policy(needed, 1);
         if self.blocks.hole_size(self.last_hole) >= needed {

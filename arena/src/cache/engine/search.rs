@@ -24,7 +24,6 @@ pub(super) enum Evictable {
 }
 
 impl Evictable {
-    #[inline]
     pub fn slides(self, slot: &impl Width) -> bool {
         self == Self::Slide || slot.is_kept()
     }
@@ -112,12 +111,10 @@ impl<W: Width> Blocks<'_, W> {
         }
     }
 
-    #[inline]
     fn window_of(&self, hole: Link, evictable: Evictable) -> Window {
         Window { floor: hole, ceiling: self.above(hole), slid_bytes: 0, evictable }
     }
 
-    #[inline]
     fn slid_size(&self, slot: &W, evictable: Evictable) -> usize {
         if evictable.slides(slot) { self.size(slot) } else { 0 }
     }

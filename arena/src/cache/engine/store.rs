@@ -30,7 +30,6 @@ pub(crate) struct Store<'a, K: Key + ?Sized, C: Config, O: Observer<K>> {
 }
 
 impl<K: Key + ?Sized, C: Config, O: Observer<K>> Drop for Store<'_, K, C, O> {
-    #[inline]
     fn drop(&mut self) {
         self.stop_sparing();
         if self.unfinished != Link::NONE {
@@ -43,17 +42,14 @@ impl<K: Key + ?Sized, C: Config, O: Observer<K>> Drop for Store<'_, K, C, O> {
 }
 
 impl<K: Key + ?Sized, C: Config, O: Observer<K>> Store<'_, K, C, O> {
-    #[inline]
     pub fn table(&self) -> Table<'_, K, C::Slot> {
         self.blocks.table(self.keys)
     }
 
-    #[inline]
     pub fn state(&self, entry: Link) -> State {
         self.blocks.slot(entry).map_or(State::VACANT, Packed::state)
     }
 
-    #[inline]
     pub fn value_mut(&mut self, entry: Link) -> &mut [u8] {
         let span = self.table().span(entry);
         self.blocks
@@ -64,7 +60,6 @@ impl<K: Key + ?Sized, C: Config, O: Observer<K>> Store<'_, K, C, O> {
     }
 
     /// Makes an entry of the unfinished reservation, in place of `old` if that is one.
-    #[inline]
     pub fn commit(
         &mut self,
         hash: u32,
@@ -132,7 +127,6 @@ impl<K: Key + ?Sized, C: Config, O: Observer<K>> Store<'_, K, C, O> {
     }
 
     /// Makes any value that is on its way for `key` stale.
-    #[inline]
     pub fn cancel(&mut self, key: &K, hash: u32) {
         if self.blocks.layout.kept_blocks != 0 {
             let reserved = self.table().find(key, hash, States::of(State::FILLING));
@@ -140,7 +134,6 @@ impl<K: Key + ?Sized, C: Config, O: Observer<K>> Store<'_, K, C, O> {
         }
     }
 
-    #[inline]
     pub fn cancel_reserved(&mut self, reserved: Link) {
         // Both states are kept, so no total changes.
         if let Some(slot) = reserved.get_mut(self.blocks.slots) {
@@ -149,7 +142,6 @@ impl<K: Key + ?Sized, C: Config, O: Observer<K>> Store<'_, K, C, O> {
     }
 
     /// Shows `visit` each block from the bottom up. It may free the one that it is shown.
-    #[inline]
     pub fn for_each_block(&mut self, mut visit: impl FnMut(&mut Self, Link)) {
         let mut block = self.blocks.above(Link::NONE);
         while block != Link::NONE {
@@ -160,12 +152,10 @@ impl<K: Key + ?Sized, C: Config, O: Observer<K>> Store<'_, K, C, O> {
     }
 
     /// Tells the observer of a call on an entry that was not named by its key.
-    #[inline]
     pub fn report(&mut self, entry: Link, call: Call) {
         self.observer.on_call(self.blocks.table(self.keys).key(entry), call);
     }
 
-    #[inline]
     pub fn set_deadline(&mut self, entry: Link, deadline: DeadlineOf<C>) {
         if let Some(stored) = self.deadlines.get_mut(entry.position()) {
             *stored = deadline;
@@ -173,7 +163,6 @@ impl<K: Key + ?Sized, C: Config, O: Observer<K>> Store<'_, K, C, O> {
         }
     }
 
-    #[inline]
     pub fn deadline(&self, entry: Link) -> DeadlineOf<C> {
         self.deadlines.get(entry.position()).copied().unwrap_or_default()
     }
@@ -193,7 +182,6 @@ impl<K: Key + ?Sized, C: Config, O: Observer<K>> Store<'_, K, C, O> {
     }
 
     /// The entry to evict next. Whatever the policy says, this is none only if none can be evicted.
-    #[inline]
     pub fn victim(&mut self) -> Link {
         if self.blocks.layout.kept_blocks == self.entries.index.taken {
             return Link::NONE;
@@ -203,7 +191,6 @@ impl<K: Key + ?Sized, C: Config, O: Observer<K>> Store<'_, K, C, O> {
         chosen.or_else(|| roster.any_evictable()).map_or(Link::NONE, Link::to)
     }
 
-    #[inline]
     fn consult(&mut self) -> (&mut C::Policy, Roster<'_, C::Slot, GhostOf<C>>) {
         self.entries.consult(self.blocks.slots, self.ghosts, &mut self.passed)
     }

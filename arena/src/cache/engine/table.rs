@@ -28,7 +28,6 @@ impl<'a, K: Key + ?Sized, W: Width> Table<'a, K, W> {
     }
 
     /// A key has at most one visible value and one on its way, and any number that are not.
-    #[inline]
     pub(crate) fn find_where(
         &self,
         key: &K,
@@ -46,7 +45,6 @@ impl<'a, K: Key + ?Sized, W: Width> Table<'a, K, W> {
         link
     }
 
-    #[inline]
     pub(crate) fn key(&self, entry: Link) -> Option<&'a K> {
         let stored = self.keys.get(entry.position())?;
         let inline = match K::inline_len(stored) {
@@ -57,7 +55,6 @@ impl<'a, K: Key + ?Sized, W: Width> Table<'a, K, W> {
     }
 
     /// Where the value lies.
-    #[inline]
     pub(crate) fn span(&self, entry: Link) -> Range<usize> {
         let Some(slot) = entry.get(self.slots).debug_expect("an entry has a slot") else {
             return 0..0;
@@ -66,19 +63,16 @@ impl<'a, K: Key + ?Sized, W: Width> Table<'a, K, W> {
         slot.offset() + self.alignment.round_up(key_len)..slot.offset() + slot.block_len()
     }
 
-    #[inline]
     pub(crate) fn value(&self, entry: Link) -> &'a [u8] {
         self.bytes.get(self.span(entry)).debug_expect(IN_BUFFER).unwrap_or_default()
     }
 
-    #[inline]
     pub(crate) fn entry(&self, entry: Link) -> Option<(&'a K, &'a [u8])> {
         Some((self.key(entry).debug_expect(IN_BUFFER)?, self.value(entry)))
     }
 }
 
 impl<W: Width> Blocks<'_, W> {
-    #[inline]
     pub(crate) fn table<'a, K: Key + ?Sized>(&'a self, keys: &'a [K::Stored]) -> Table<'a, K, W> {
         Table { bytes: self.bytes, slots: self.slots, keys, alignment: self.alignment }
     }

@@ -5,7 +5,7 @@
 #![no_main]
 
 #[cfg(board = "ppc64")]
-#[path = "../../../big-endian/src/memory.rs"]
+#[path = "../../linux/memory.rs"]
 mod memory;
 
 use cellcity_cache_trial::Glyphs;

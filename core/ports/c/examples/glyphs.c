@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cellcity.h"
+#include "cellcity_cache.h"
 
-static uint8_t memory[13824], state[CELLCITY_CACHE_STATE_BYTES(68)];
+static uint8_t memory[13056], state[CELLCITY_CACHE_STATE_BYTES(68) + CELLCITY_ADAPTIVE_BYTES(68)];
 
 static size_t glyph_bytes(uint32_t letter) { return 32 + letter * 7919 % 320; }
 
@@ -25,9 +25,9 @@ static uint32_t next_letter(void) {
 
 int main(void) {
   CellcityCache *glyphs;
-  if (cellcity_cache_create(state, sizeof state, memory, sizeof memory, CELLCITY_POLICY_SIEVE, 1, &glyphs))
+  if (cellcity_cache_create(state, sizeof state, memory, sizeof memory, CELLCITY_POLICY_ADAPTIVE, 1, &glyphs))
     return 1;
-  cellcity_cache_set_bounded(glyphs, sizeof memory / 8, 4096);
+  cellcity_cache_set_bounded_for(glyphs, 352);  // The largest glyph.
 
   for (int i = 0; i < 20000; i++) {
     uint32_t letter = next_letter();

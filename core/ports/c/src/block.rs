@@ -23,6 +23,13 @@ impl Formula {
         self.fixed[(usize::BITS > 32) as usize] + items * self.per_item
     }
 
+    pub(crate) fn plus(self, other: &Self) -> Self {
+        Self {
+            fixed: [self.bytes(0) + other.bytes(0); 2],
+            per_item: self.per_item + other.per_item,
+        }
+    }
+
     /// Checks that it is enough, wherever the state lies, and little more. After the `T` come
     /// `extra_bytes`, and `per_item` for each item, in parts that are aligned no more than it is.
     pub(crate) const fn assert_fits<T>(&self, extra_bytes: usize, per_item: usize) {
@@ -81,7 +88,7 @@ impl Block {
     /// How many items a state of this length is for, if that is at least `least`.
     pub fn items(&self, formula: &Formula, least: usize) -> Result<usize, Status> {
         let more = self.len().checked_sub(formula.bytes(least)).ok_or(Status::StateTooSmall)?;
-        Ok(least + more / formula.per_item)
+        Ok(least + more.checked_div(formula.per_item).unwrap_or(0))
     }
 
     /// Room for the object itself, which comes first as it is the most aligned.
@@ -94,6 +101,16 @@ impl Block {
         array.fill(MaybeUninit::new(value));
         // SAFETY: each has just been written.
         Ok(unsafe { array.assume_init_mut() })
+    }
+
+    /// A value of all zeroes, made in place and not on the stack.
+    pub fn zeroed<T: Zeroable>(&mut self) -> Result<&'static mut T, Status> {
+        let place = self.take::<T>(1)?.first_mut().ok_or(Status::StateTooSmall)?;
+        // SAFETY: all zeroes are a `T`.
+        unsafe {
+            place.as_mut_ptr().write_bytes(0, 1);
+            Ok(place.assume_init_mut())
+        }
     }
 
     /// All of it, cleared, since Rust may not borrow bytes that were never written.

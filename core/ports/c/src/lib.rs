@@ -1,4 +1,4 @@
-//! The worker, the cache, the arena and the link as a C library. These doc comments become `cellcity.h`.
+//! The worker, the cache, the arena and the link as a C library. These doc comments become its headers.
 
 #![no_std]
 #![expect(
@@ -6,6 +6,8 @@
     reason = "the header's first lines give the rules for every pointer that C passes"
 )]
 
+#[cfg(all(target_arch = "arm", target_os = "none"))]
+mod aeabi;
 mod arena;
 mod block;
 mod cache;

@@ -19,6 +19,17 @@ pub(crate) fn give<T>(place: Option<&mut MaybeUninit<T>>, value: T) {
     }
 }
 
+/// What writes a value's optional address and length.
+pub(crate) fn give_bytes(
+    value: Option<&mut MaybeUninit<*mut c_void>>,
+    len: Option<&mut MaybeUninit<usize>>,
+) -> impl FnOnce(&mut [u8]) {
+    move |bytes| {
+        give(len, bytes.len());
+        give(value, address_of(bytes));
+    }
+}
+
 pub(crate) fn address_of(bytes: &mut [u8]) -> *mut c_void {
     bytes.as_mut_ptr().cast()
 }

@@ -2,8 +2,7 @@
 
 use core::ffi::{CStr, c_char};
 
-use cellcity_arena::cache::{AdmitError, EntryError};
-use cellcity_arena::{HandleError, Refusal};
+use cellcity_arena::{AdmitError, EntryError, HandleError, Refusal};
 use cellcity_core::Code;
 
 /// How a call ended. The values are stable, and later releases may add more.
@@ -39,7 +38,7 @@ pub enum Status {
     DuplicateJob = 13,
     /// A table's length is not its chunk's building count.
     WrongLength = 14,
-    /// An array is longer than the worker can count.
+    /// An array or a name is longer than can be counted, or a value is longer than the room lent for it.
     TooLong = 15,
     /// A callback called the object that it was called by.
     Busy = 16,
@@ -49,11 +48,11 @@ pub enum Status {
     Absent = 18,
     /// The bytes can never fit: in a cache's capacity, or beside an arena's pinned blocks.
     NeverFits = 19,
-    /// Pinned or locked entries leave too few bytes.
+    /// Entries that are pinned, locked, held or reserved leave too few bytes.
     PinsInTheWay = 20,
-    /// Every slot of the cache holds a pinned entry.
+    /// Every slot of the cache holds such an entry.
     AllSlotsPinned = 21,
-    /// The entry or block is pinned or locked, so it cannot be removed or replaced.
+    /// The entry or block is pinned, so it cannot be removed or replaced.
     Pinned = 22,
     /// The entry has no pin, or no lock, to undo.
     NotHeld = 23,
@@ -69,9 +68,21 @@ pub enum Status {
     Stale = 28,
     /// The bookkeeping does not add up, as after a stray write.
     Damaged = 29,
+    /// The entry is dirty, or a dirty entry is in the way.
+    Dirty = 30,
+    /// `write` returned false.
+    WriteFailed = 31,
+    /// The key has a reservation that is not yet committed.
+    OnItsWay = 32,
+    /// The reservation has ended, or its key was written or removed meanwhile.
+    Cancelled = 33,
+    /// The entry could only grow by moving, and it is larger than `max_move`.
+    OverMaxMove = 34,
+    /// The cache was made without the option that this call needs.
+    NotConfigured = 35,
 }
 
-const NAMES: [&CStr; Status::Damaged as usize + 1] = [
+const NAMES: [&CStr; Status::NotConfigured as usize + 1] = [
     c"ok",
     c"null-pointer",
     c"state-too-small",
@@ -102,6 +113,12 @@ const NAMES: [&CStr; Status::Damaged as usize + 1] = [
     c"no-slot",
     c"stale",
     c"damaged",
+    c"dirty",
+    c"write-failed",
+    c"on-its-way",
+    c"cancelled",
+    c"over-max-move",
+    c"not-configured",
 ];
 
 /// A status in words, such as "not-owned": the contract's code, where it has one. Never null.
@@ -136,6 +153,8 @@ impl From<AdmitError> for Status {
         match error {
             AdmitError::PinsInTheWay { .. } => Self::PinsInTheWay,
             AdmitError::AllSlotsPinned { .. } => Self::AllSlotsPinned,
+            AdmitError::Dirty(_) => Self::Dirty,
+            AdmitError::OverMaxMove { .. } => Self::OverMaxMove,
             AdmitError::Entry(error) => error.into(),
             _ => Self::NeverFits,
         }
@@ -146,6 +165,10 @@ impl From<EntryError> for Status {
     fn from(error: EntryError) -> Self {
         match error {
             EntryError::Pinned => Self::Pinned,
+            EntryError::Dirty => Self::Dirty,
+            EntryError::OnItsWay => Self::OnItsWay,
+            EntryError::Cancelled => Self::Cancelled,
+            EntryError::TooLong => Self::TooLong,
             EntryError::NotHeld => Self::NotHeld,
             EntryError::TooManyHolds => Self::TooManyHolds,
             // The others are about typed access, which no C call has.

@@ -4,7 +4,12 @@ cmake_minimum_required(VERSION 3.21)
 project(cellcity-tests C)
 enable_testing()
 
-add_subdirectory(.. cellcity)
+# With CMAKE_PREFIX_PATH, these test a built package.
+if(CMAKE_PREFIX_PATH)
+  find_package(cellcity REQUIRED)
+else()
+  add_subdirectory(.. cellcity)
+endif()
 add_compile_options(-std=c99 -O1 -Wall -Wextra -Wpedantic -Werror)
 add_link_options(LINKER:--fatal-warnings)
 
@@ -18,7 +23,7 @@ function(add_program source)
   endif()
 endfunction()
 
-foreach(source worker.c link.c cache.c arena.c ../example.c ../examples/glyphs.c)
+foreach(source worker.c link.c cache.c cache_jobs.c arena.c ../example.c ../examples/glyphs.c ../examples/dma.c)
   add_program(${source})
   get_filename_component(name ${source} NAME_WE)
   add_test(NAME ${name} COMMAND ${name})
@@ -33,4 +38,11 @@ set_tests_properties(example PROPERTIES PASS_REGULAR_EXPRESSION "bands 99 109 11
 if(CMAKE_CROSSCOMPILING)
   # It gets no system calls, so it links only if the library needs none.
   add_program(../examples/server.c)
+
+  add_executable(bare m4/bare.c)
+  target_compile_options(bare PRIVATE -ffreestanding -fno-builtin -fno-tree-loop-distribute-patterns -mno-unaligned-access)
+  target_link_libraries(bare PRIVATE cellcity::cellcity gcc)
+  target_link_options(bare PRIVATE -nostdlib -T "${CMAKE_CURRENT_SOURCE_DIR}/m4/memory.ld")
+  add_test(NAME bare COMMAND bare)
+  set_tests_properties(bare PROPERTIES TIMEOUT 60)
 endif()

@@ -128,15 +128,17 @@ static void a_refusal_has_its_code_and_figures_and_changes_nothing(void) {
   EXPECT("null-pointer", cellcity_cache_insert(cache, KEY('d'), NULL, 1));
   EXPECT("null-pointer", cellcity_cache_get_or_insert(cache, KEY('d'), 1, NULL, NULL, NULL));
   EXPECT("null-pointer", cellcity_cache_get(NULL, 0, NULL, NULL));
-  EXPECT("out-of-range", cellcity_cache_create(state, sizeof state, memory, 12, 3, 1, &other));
+  EXPECT("out-of-range", cellcity_cache_create(state, sizeof state, memory, 12, 5, 1, &other));
   EXPECT("out-of-range", cellcity_cache_create(state, sizeof state, memory, 12, 0, 3, &other));
   EXPECT("state-too-small", cellcity_cache_create(state, CELLCITY_CACHE_STATE_BYTES(1) - 1, memory, 12, 0, 1, &other));
   expect_values("aaaabbbbcccc");
 
   EXPECT("ok", cellcity_cache_remove(cache, KEY('a')));
   expect_values("bbbbcccc");
+  EXPECT("ok", cellcity_cache_pin(cache, KEY('c')));
   EXPECT("ok", cellcity_cache_clear(cache));
-  expect_values("bbbb");
+  expect_values("cccc");
+  assert(memcmp(value, "bbbb", 4) == 0 && stats().used_bytes == 8);
 }
 
 static void an_exact_cache_moves_what_a_bounded_one_evicts(void) {

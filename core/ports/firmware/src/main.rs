@@ -10,6 +10,7 @@ mod board;
 #[cfg(feature = "faults")]
 mod faults;
 mod log;
+#[path = "../../../../arena/trials/src/bin/trial/register.rs"]
 mod register;
 mod stack;
 mod wire;

@@ -1,6 +1,6 @@
 //! One command as requests, and the responses as one reply.
 
-use cellcity_core::link::{CHUNKS_PER_FRAME, ChunkLe, Fault, Greeting, Request, Response};
+use cellcity_core::link::{CHUNKS_PER_FRAME, ChunkLe, Greeting, Request, Response};
 use cellcity_core::price::{BAND_BYTES, TABLE_BYTES};
 use cellcity_core::{Chunk, Code, Config, F32Le, Sink, U32Le, View};
 
@@ -41,12 +41,9 @@ pub(super) fn stack_bytes(link: &mut Connection) -> Result<Option<u32>, Failure>
 }
 
 pub(super) fn cost_us(link: &mut Connection, board: &Greeting) -> Result<Option<f64>, Failure> {
-    match link.ask(&Request::Cost) {
-        Ok(Response::Cost(ticks)) => Ok(ticks.and_then(|ticks| microseconds(board, ticks))),
-        Ok(other) => Err(unexpected(other)),
-        // The firmware is older than this request.
-        Err(Failure::Sent(Fault::Malformed)) => Ok(None),
-        Err(failure) => Err(failure),
+    match link.ask(&Request::Cost)? {
+        Response::Cost(ticks) => Ok(ticks.and_then(|ticks| microseconds(board, ticks))),
+        other => Err(unexpected(other)),
     }
 }
 

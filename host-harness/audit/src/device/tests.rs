@@ -125,7 +125,7 @@ fn ticks_become_microseconds() {
 }
 
 #[test]
-fn every_command_has_a_cost_unless_the_firmware_is_too_old_to_say() {
+fn every_command_that_was_sent_has_a_cost() {
     let mut device = open(FAITHFUL, None, PATIENT).unwrap();
     for command in script() {
         device.send(&command).unwrap();
@@ -133,16 +133,6 @@ fn every_command_has_a_cost_unless_the_firmware_is_too_old_to_say() {
     }
     device.send(&Command::Table { chunk_id: 1, floats: vec![0.0; 9999], bytes: vec![] }).unwrap();
     assert_eq!(device.latest_cost_us().unwrap(), None, "it was never sent");
-
-    let older: Tamper = |response, out| match response {
-        Response::Cost(_) => FAITHFUL(Response::Fault(link::Fault::Malformed), out),
-        _ => FAITHFUL(response, out),
-    };
-    let mut device = open(older, None, PATIENT).unwrap();
-    for command in &script()[..3] {
-        device.send(command).unwrap();
-        assert_eq!(device.latest_cost_us().unwrap(), None);
-    }
 }
 
 #[test]

@@ -25,9 +25,7 @@ pub const FOLDER: FolderKind = FolderKind {
     name: "an exported lab",
     marker: RECORD,
     format: record::FORMAT,
-    holds: |file| {
-        [CITY, FOOTPRINTS, FIXTURES, GUIDE, RECORD].contains(&file) || assets::has(file)
-    },
+    holds: |file| [CITY, FOOTPRINTS, FIXTURES, GUIDE, RECORD].contains(&file) || assets::has(file),
 };
 
 /// The page, the worker, and one city with its record.

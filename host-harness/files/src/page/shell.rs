@@ -25,6 +25,19 @@ pub fn page(title: &str, body: Markup) -> String {
     })
 }
 
+/// A picture that stands alone, with the page's styles.
+pub fn picture([width, height]: [u32; 2], title: &str, body: Markup) -> String {
+    document(html! {
+        svg xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (width) " " (height) } role="img"
+            font-family="system-ui, sans-serif" {
+            title { (title) }
+            style { (include_str!("page.css")) }
+            rect width="100%" height="100%" style="fill: var(--card)" {}
+            (body)
+        }
+    })
+}
+
 /// The text of a page or a picture, without the characters that XML forbids even when escaped.
 pub fn document(markup: Markup) -> String {
     let is_forbidden =

@@ -6,6 +6,7 @@ use super::model::{Entry, Model};
 use super::outcome::{Call, Report};
 use super::rule::{Order, Rule};
 use super::sequence::{Aim, Sequence, Step};
+use super::states;
 use super::subject::Subject;
 
 /// The rule that is broken, and what was seen.
@@ -34,7 +35,8 @@ impl<'a, S: Subject> Judge<'a, S> {
             judge.step(step, sequence.replaces)?;
         }
         let keys: Vec<u32> = judge.model.entries.iter().map(|entry| entry.key).collect();
-        keys.into_iter().try_for_each(|key| judge.get(key))
+        keys.into_iter().try_for_each(|key| judge.get(key))?;
+        states::judge(&mut judge.cache, judge.budget, judge.calls, judge.report)
     }
 
     fn step(&mut self, step: Step, replaces: bool) -> Result<(), Broken> {

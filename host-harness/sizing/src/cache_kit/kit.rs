@@ -8,6 +8,7 @@ use super::judge::Judge;
 use super::outcome::{Failure, Report};
 use super::rule::{Order, Rule};
 use super::sequence::Sequence;
+use super::states;
 use super::subject::Subject;
 use crate::random::Rng;
 
@@ -118,12 +119,20 @@ impl<S: Subject, F: Fn(usize) -> S> Kit<F> {
             _ if self.opted_out.contains(rule) => false,
             Rule::Order => self.order.is_some(),
             Rule::Pins => self.has_pins(),
-            _ => true,
+            _ => self.has_state_for(*rule),
         };
         let (promised, not_promised): (Vec<_>, _) =
             Rule::ALL.iter().copied().partition(is_promised);
         let held = promised.into_iter().map(|rule| (rule, 0)).collect();
         Report { seed: self.seed, held, not_promised, ..Report::default() }
+    }
+
+    fn has_state_for(&self, rule: Rule) -> bool {
+        let is_offered = |&budget: &usize| {
+            states::is_offered(rule, || (self.new)(budget), budget) != Some(false)
+        };
+        panic::catch_unwind(AssertUnwindSafe(|| self.budgets.iter().any(is_offered)))
+            .unwrap_or(true)
     }
 
     /// A panic here is left for a sequence to find.

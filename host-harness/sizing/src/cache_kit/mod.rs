@@ -52,6 +52,7 @@ mod model;
 mod outcome;
 mod rule;
 mod sequence;
+mod states;
 mod subject;
 
 pub use heap::{CountingAllocator, Heap};

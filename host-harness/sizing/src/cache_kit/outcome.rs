@@ -16,7 +16,7 @@ pub struct Report {
     pub calls: u64,
     /// Each promised rule, and how often it was at stake. A zero shows nothing.
     pub held: BTreeMap<Rule, u64>,
-    /// The rules that were opted out of, or that need an order or pins which the cache has not.
+    /// The rules that were opted out of, or that need an order or a state which the cache has not.
     pub not_promised: Vec<Rule>,
     /// How far the sequences went.
     pub reach: Reach,
@@ -76,6 +76,8 @@ pub enum Call {
     Remove(u32),
     /// A key, and whether it is to be pinned.
     SetPinned(u32, bool),
+    /// The few calls that put this rule at stake, on a key of their own.
+    Try(Rule),
 }
 
 impl Display for Call {
@@ -85,6 +87,7 @@ impl Display for Call {
             Self::Get(key) => write!(f, "get({key})"),
             Self::Remove(key) => write!(f, "remove({key})"),
             Self::SetPinned(key, is_pinned) => write!(f, "set_pinned({key}, {is_pinned})"),
+            Self::Try(rule) => write!(f, "the kit's calls for Rule::{rule:?}"),
         }
     }
 }

@@ -22,6 +22,16 @@ pub enum Rule {
     Order,
     /// A value that fits beside the pinned entries is never refused.
     Admission,
+    /// A fill is lent zeroes, and one that fails leaves no entry.
+    Fill,
+    /// A reserved value is never served, and an aborted one leaves nothing.
+    Reservations,
+    /// A locked entry that is removed is absent at once, and is freed by its unlock.
+    Locks,
+    /// A dirty entry is neither evicted nor removed.
+    Dirty,
+    /// An expired entry misses.
+    Deadlines,
 }
 
 impl Rule {
@@ -35,6 +45,11 @@ impl Rule {
         Self::Victims,
         Self::Order,
         Self::Admission,
+        Self::Fill,
+        Self::Reservations,
+        Self::Locks,
+        Self::Dirty,
+        Self::Deadlines,
     ];
 }
 
@@ -49,6 +64,15 @@ impl Display for Rule {
             Self::Victims => "no more victims than needed",
             Self::Order => "victims go in the declared order",
             Self::Admission => "a value that can fit is admitted",
+            Self::Fill => "a fill is lent zeroes, and one that fails leaves no entry",
+            Self::Reservations => {
+                "a reserved value is never served, and an aborted one leaves nothing"
+            }
+            Self::Locks => {
+                "a locked entry that is removed is absent at once, and is freed by its unlock"
+            }
+            Self::Dirty => "a dirty entry is neither evicted nor removed",
+            Self::Deadlines => "an expired entry misses",
         })
     }
 }

@@ -24,6 +24,33 @@ pub trait Subject {
         false
     }
 
+    /// Lends `len` bytes for `key` to `fill`, and keeps them if it returns true. By default the cache has
+    /// no such call.
+    fn fill(&mut self, _key: u32, _len: usize, _fill: &mut dyn FnMut(&mut [u8]) -> bool) {}
+
+    /// Reserves `len` bytes for `key`, calls `meanwhile` if that succeeds, and aborts. By default the cache
+    /// has no reservations.
+    fn reserve_and_abort(&mut self, _key: u32, _len: usize, _meanwhile: &mut dyn FnMut(&mut Self))
+    where
+        Self: Sized,
+    {
+    }
+
+    /// Locks or unlocks a value for a reader. False if the cache has no locks.
+    fn set_locked(&mut self, _key: u32, _is_locked: bool) -> bool {
+        false
+    }
+
+    /// Marks an entry dirty or clean. False if the cache has no dirty entries.
+    fn set_dirty(&mut self, _key: u32, _is_dirty: bool) -> bool {
+        false
+    }
+
+    /// Gives an entry a deadline that has passed. False if the cache has no deadlines.
+    fn expire(&mut self, _key: u32) -> bool {
+        false
+    }
+
     /// What a value of `len` bytes counts against the budget, for a cache that adds a header or
     /// rounds up. It must not fall as `len` grows.
     fn charge(&self, len: usize) -> usize {

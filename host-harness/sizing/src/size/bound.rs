@@ -4,21 +4,23 @@
 //! requests. A cache has its capacity times all the requests to spend. Buying the cheapest hits first
 //! gives at least as many as any policy gets, even one that knows the future.
 
-use std::collections::HashMap;
-
 use super::Log;
+use super::log::Op;
 
 #[derive(Clone, Debug)]
 pub struct Bound {
     /// Cheapest first.
     hits: Vec<Hit>,
     requests: u64,
+    steps: u64,
+    /// The requests for a key that has had no value since the start, or the last restart.
+    pub first_requests: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Hit {
     len: u32,
-    /// The requests since the last one with this key and size.
+    /// The steps since the last one that could have stored this value.
     distance: u32,
 }
 
@@ -30,19 +32,38 @@ impl Hit {
 
 impl Bound {
     pub fn new(log: &Log) -> Self {
-        let (mut last_seen, mut hits) = (HashMap::new(), Vec::new());
-        for (now, request) in (0u32..).zip(&log.requests) {
-            if let Some(then) = last_seen.insert((request.key, request.len), now) {
-                hits.push(Hit { len: request.len, distance: now - then });
+        let mut last_seen: Vec<Option<(u32, u32)>> = vec![None; log.keys.len()];
+        let (mut hits, mut first_requests, mut restarted) = (Vec::new(), 0, 0);
+        let mut requests = 0;
+        for (now, step) in (0u32..).zip(&log.steps) {
+            if step.op == Op::Restart {
+                restarted = now;
+            }
+            if step.op.is_request() && !step.is_after_miss {
+                requests += 1;
+                match last_seen[step.key as usize].filter(|&(then, _)| then >= restarted) {
+                    None => first_requests += 1,
+                    // A changed size is a miss, unless the firmware can also resize.
+                    Some((_, len)) if len != step.len && !log.is_recorded => {}
+                    Some((then, len)) => hits.push(Hit { len, distance: now - then }),
+                }
+            }
+            if step.op.may_admit() && step.op != Op::Reserve {
+                last_seen[step.key as usize] = Some((now, step.len));
             }
         }
         hits.sort_unstable_by_key(|hit| hit.cost());
-        Self { hits, requests: log.request_count() }
+        Self { hits, requests, steps: log.steps.len() as u64, first_requests }
+    }
+
+    /// What misses in a cache of any size.
+    pub fn unavoidable(&self) -> u64 {
+        self.requests - self.hits.len() as u64
     }
 
     /// No cache with at most `bytes` of values misses less.
     pub fn misses(&self, bytes: u32) -> u64 {
-        let mut left = u64::from(bytes) * self.requests;
+        let mut left = u64::from(bytes) * self.steps;
         let buys = |hit: &&Hit| left.checked_sub(hit.cost()).map(|rest| left = rest).is_some();
         let hits = self.hits.iter().filter(|hit| hit.len <= bytes).take_while(buys).count();
         self.requests - hits as u64
@@ -64,7 +85,8 @@ mod tests {
     }
 
     #[test]
-    fn a_new_size_is_a_new_value() {
-        assert_eq!(Bound::new(&Log::of([(0, 1), (0, 2), (0, 2), (0, 3)])).misses(100), 3);
+    fn a_changed_size_is_no_hit_even_if_it_changes_back() {
+        let bound = Bound::new(&Log::of([(0, 1), (0, 2), (0, 2), (0, 1)]));
+        assert_eq!([bound.misses(100), bound.unavoidable(), bound.first_requests], [3, 3, 1]);
     }
 }

@@ -1,51 +1,79 @@
 //! A run's cache as source code.
 
+use super::log::KeyType;
 use super::{Policy, Run};
 use crate::input::words::count;
 
 impl Run {
-    /// Rust statements that make this cache, as `cache`.
+    /// Rust statements that make this cache as a static, and lend it as `cache`.
     pub fn rust_declaration(&self) -> String {
-        let Self { bytes, entries, slack, .. } = self;
-        let policy = match self.policy {
-            Policy::Lru => "Lru",
-            Policy::Fifo => "Fifo",
-            Policy::Sieve => "Sieve",
-        };
-        let key = match self.key_bytes {
-            bytes @ (1 | 2 | 4 | 8) => format!("u{}", 8 * bytes),
-            bytes => format!("[u8; {bytes}]"),
-        };
-        let mut names = vec!["FixedCache", policy];
-        let mut set_mode = String::new();
+        let Self { policy, bytes, entries, slack, align, .. } = self;
+        let policy = format!("{policy:?}");
+        let (mut names, mut options) =
+            (vec!["FixedCache", &policy], vec![format!("policy: {policy}")]);
         if let Some(max_move) = self.max_move {
             names.push("Mode");
-            set_mode = format!(
-                "\ncache.set_mode(Mode::Bounded {{ slack: {slack}, max_move: {max_move} }});"
-            );
+            options.push(format!("mode: Mode::Bounded {{ slack: {slack}, max_move: {max_move} }}"));
         }
+        if self.shape.is_narrow(*bytes, *entries) {
+            names.push("NarrowSlot");
+            options.push("slot: NarrowSlot".into());
+        }
+        options.extend((*align > 1).then(|| format!("align: {align}")));
         names.sort_unstable();
+        let key = self.shape.key.name();
+        let own_key = match self.shape.key {
+            KeyType::Own(_) => {
+                format!("// Your own key type goes in place of {key}, which has its size.\n")
+            }
+            _ => String::new(),
+        };
         format!(
-            "use cellcity_arena::{{{}}};\n\
-             type SizedCache = FixedCache<{key}, {bytes}, {entries}, {policy}>; // {} bytes\n\
-             let mut cache = SizedCache::new();{set_mode}",
+            "use cellcity_arena::{{{}, config}};\n\
+             config! {{\n    struct Options {{\n{}    }}\n}}\n\
+             {own_key}\
+             type SizedCache = FixedCache<{key}, {bytes}, {entries}, Options>; // {} bytes\n\
+             static mut CACHE: SizedCache = SizedCache::new();\n\
+             // SAFETY: this runs once. To share the cache, put it in a mutex instead.\n\
+             let cache = unsafe {{ &mut *core::ptr::addr_of_mut!(CACHE) }};",
             names.join(", "),
+            options.iter().map(|option| format!("        {option},\n")).collect::<String>(),
             count(self.ram_bytes),
         )
     }
 
-    /// C statements that make a cache with the same misses, as `cache`. Its keys have 8 bytes, so it
-    /// takes more memory.
+    /// C statements that make a cache of these bytes and entries, as `cache`.
     pub fn c_declaration(&self) -> String {
-        let Self { policy, bytes, entries, slack, .. } = self;
+        let Self { bytes, entries, slack, align, .. } = self;
+        let policy = match self.policy {
+            Policy::AdaptiveBytes => "ADAPTIVE_BYTES".into(),
+            policy => policy.to_string().to_uppercase(),
+        };
+        let adaptive = match self.policy.is_adaptive() {
+            true => format!(" + CELLCITY_ADAPTIVE_BYTES({entries})"),
+            false => String::new(),
+        };
+        let (kind, prefix, options) = match self.shape.key.is_text() {
+            true => (
+                "NamedCache",
+                "named_cache",
+                format!(
+                    "&(CellcityCacheOptions){{.policy = CELLCITY_POLICY_{policy}, .align = {align}}}"
+                ),
+            ),
+            false => ("Cache", "cache", format!("CELLCITY_POLICY_{policy}, {align}")),
+        };
         let set_bounded = self.max_move.map_or(String::new(), |max_move| {
-            format!("\ncellcity_cache_set_bounded(cache, {slack}, {max_move});")
+            format!("\ncellcity_{prefix}_set_bounded(cache, {slack}, {max_move});")
         });
         format!(
-            "static uint8_t memory[{bytes}], state[CELLCITY_CACHE_STATE_BYTES({entries})];\n\
-             CellcityCache *cache;\n\
-             cellcity_cache_create(state, sizeof state, memory, sizeof memory, CELLCITY_POLICY_{policy}, 1, &cache);\
-             {set_bounded}"
+            "static uint8_t memory[{}];\n\
+             static uint8_t state[CELLCITY_{}_STATE_BYTES({entries}){adaptive}];\n\
+             Cellcity{kind} *cache;\n\
+             cellcity_{prefix}_create(state, sizeof state, memory, sizeof memory,\n    {options}, &cache);\
+             {set_bounded}",
+            bytes + (align - 1),
+            prefix.to_uppercase(),
         )
     }
 }

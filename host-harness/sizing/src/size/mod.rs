@@ -1,5 +1,5 @@
-//! Sizing a cache from a log of its requests. Every run plays the log through
-//! [`cellcity_arena::Cache`] in a real buffer, and is audited.
+//! Sizing a cache from a log of its requests. Every run plays the log through the real
+//! [`cellcity_arena::Cache`], and is audited.
 //!
 //! ```
 //! use cellcity_sizing::size::{Log, Question};
@@ -25,11 +25,12 @@ mod play;
 mod question;
 mod run;
 mod search;
+mod shape;
 mod sizing;
 mod units;
 mod wording;
 
-pub use log::{Format, Log, MAX_KEY_TEXT_BYTES, MAX_REQUESTS, Oversized, ReadOptions};
+pub use log::{Format, Log, MAX_KEY_TEXT_BYTES, MAX_REQUESTS, Oversized, ReadOptions, unit_bytes};
 pub use question::{Error, MAX_RAM_BYTES, Question};
 pub use run::{Policy, Run};
 pub use sizing::{Point, Sizing};

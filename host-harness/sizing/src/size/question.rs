@@ -1,15 +1,23 @@
 //! What is asked of a log.
 
+use cellcity_arena::cache::{Slot, Width};
+
+use super::shape::Shape;
 use super::units::memory;
 use super::{Log, Policy};
+use crate::input::Setting;
 use crate::input::words::{count, plural};
 
-/// The most memory that a cache may be given, since each run takes that much.
+/// The most memory that a cache may be given.
 pub const MAX_RAM_BYTES: u32 = 1 << 30;
+/// The largest value that a cache takes.
+pub(super) const MAX_VALUE_BYTES: u32 = Slot::MAX_LEN as u32;
+const MAX_ALIGN: u32 = 1 << 16;
 
 /// What is fixed about a cache, and what is wanted of it. The rest is searched for.
 ///
-/// With none of `ram_bytes`, `max_miss_percent` and `bytes`, the answer is the curves.
+/// With none of `ram_bytes`, `max_miss_percent` and `bytes`, the answer is the curves, and the cache
+/// at which they flatten.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Question {
@@ -24,12 +32,17 @@ pub struct Question {
     pub bytes: Option<u32>,
     /// Fixes the entries.
     pub entries: Option<u16>,
-    /// Fixes the slack of a bounded cache.
+    /// Fixes the slack of a bounded cache. By default it is as
+    /// [`Mode::bounded_for`](cellcity_arena::Mode::bounded_for) advises.
     pub slack: Option<u32>,
-    /// The most bytes that one call may copy: by default 4,096. `None` makes the cache exact.
+    /// Fixes the most bytes that one call may copy. By default it is as advised, too.
     pub max_move: Option<u32>,
-    /// The size of a key: by default 4.
-    pub key_bytes: u8,
+    /// Makes the cache exact.
+    pub exact: bool,
+    /// What each value is aligned to: by default 1.
+    pub align: u32,
+    /// Fixes the size of a key. By default keys are as wide as the log's.
+    pub key_bytes: Option<u8>,
     /// Draws the curves even if they are not the answer.
     pub wants_curves: bool,
 }
@@ -43,8 +56,10 @@ impl Default for Question {
             bytes: None,
             entries: None,
             slack: None,
-            max_move: Some(4096),
-            key_bytes: 4,
+            max_move: None,
+            exact: false,
+            align: 1,
+            key_bytes: None,
             wants_curves: false,
         }
     }
@@ -78,45 +93,70 @@ impl Question {
     /// # Errors
     /// If it passes a limit, or contradicts itself.
     pub fn check(&self) -> Result<(), Error> {
+        let [bytes, slack, align, max_miss] =
+            ["bytes", "slack", "align", "max_miss_percent"].map(Setting::named);
         let refuse = |cause: String| Err(Error::Question(cause));
-        if self.policies.is_empty() || self.key_bytes == 0 || self.entries == Some(0) {
+        if self.policies.is_empty() || self.key_bytes == Some(0) || self.entries == Some(0) {
             return refuse("a cache needs a policy, an entry and a byte for its key".into());
         }
         if self.max_miss_percent.is_some_and(|percent| !(0.0..=100.0).contains(&percent)) {
-            return refuse("--max-miss must be from 0% to 100%".into());
+            return refuse(format!("{max_miss} must be from 0% to 100%"));
         }
-        if self.bytes == Some(0) {
-            return refuse("--bytes must be at least 1".into());
+        if !self.align.is_power_of_two() || self.align > MAX_ALIGN {
+            return refuse(format!("{align} must be a power of two, up to {}", count(MAX_ALIGN)));
         }
-        if self.slack.is_some() && self.max_move.is_none() {
-            return refuse("an exact cache has no slack".into());
+        if self.bytes.is_some_and(|bytes| bytes == 0 || !bytes.is_multiple_of(self.align)) {
+            return refuse(format!("{bytes} must be at least 1, and a multiple of {align}"));
+        }
+        if self.exact && (self.slack.is_some() || self.max_move.is_some()) {
+            return refuse("an exact cache has no slack, and no limit on what it moves".into());
         }
         if self.slack.zip(self.bytes).is_some_and(|(slack, bytes)| slack >= bytes) {
-            return refuse("--slack must be less than --bytes".into());
+            return refuse(format!("{slack} must be less than {bytes}"));
         }
-        let least = self.least_ram_bytes();
-        if self.ram_bytes.unwrap_or(least) > MAX_RAM_BYTES {
-            return refuse(format!("a cache's memory is limited to {}", memory(MAX_RAM_BYTES)));
-        }
-        match self.ram_bytes {
-            Some(ram) if ram < least => refuse(format!(
-                "--ram {} is too little: with its bookkeeping, such a cache takes at least {}",
-                memory(ram),
-                memory(least)
-            )),
-            _ => Ok(()),
-        }
+        self.policies_that_fit(None).map(drop)
     }
 
-    pub(super) fn check_keys(&self, log: &Log) -> Result<(), Error> {
-        if self.key_bytes < 4 && log.key_count() > 1 << (8 * self.key_bytes) {
-            return Err(Error::Question(format!(
-                "the log's {} keys cannot be told apart in {}; raise --key-bytes",
+    /// The policies whose smallest useful cache fits the memory.
+    pub(super) fn policies_that_fit(&self, log: Option<&Log>) -> Result<Vec<Policy>, Error> {
+        let least_ram = |&policy: &Policy| self.least_ram_bytes(Shape::new(policy, self, log), log);
+        let ram = self.ram_bytes.unwrap_or(MAX_RAM_BYTES);
+        let mut policies: Vec<_> =
+            self.policies.iter().filter(|policy| least_ram(policy) <= ram).copied().collect();
+        policies.sort_unstable();
+        policies.dedup();
+        let least = self.policies.iter().map(least_ram).min().unwrap_or(0);
+        let cause = match self.ram_bytes {
+            _ if ram.max(least) > MAX_RAM_BYTES => {
+                format!("a cache's memory is limited to {}", memory(MAX_RAM_BYTES))
+            }
+            _ if !policies.is_empty() => return Ok(policies),
+            _ => format!(
+                "{} is too little: with its bookkeeping, such a cache takes at least {} to hold one value",
+                Setting::named("ram_bytes").to(ram),
+                memory(least)
+            ),
+        };
+        Err(Error::Question(cause))
+    }
+
+    pub(super) fn check_against(&self, log: &Log) -> Result<(), Error> {
+        let smallest = smallest_room(Shape::new(Policy::Lru, self, Some(log)), log);
+        let cause = match (self.key_bytes, self.bytes) {
+            (Some(bytes @ ..4), _) if log.key_count() > 1 << (8 * bytes) => format!(
+                "the log's {} keys cannot be told apart in {}; raise {}",
                 count(log.key_count()),
-                plural(self.key_bytes, "byte")
-            )));
-        }
-        Ok(())
+                plural(bytes, "byte"),
+                Setting::named("key_bytes")
+            ),
+            (_, bytes) if smallest > bytes.unwrap_or(u32::MAX).min(MAX_VALUE_BYTES) => format!(
+                "no value fits: the smallest takes {}, and the room for one is {}",
+                memory(smallest),
+                memory(bytes.unwrap_or(u32::MAX).min(MAX_VALUE_BYTES))
+            ),
+            _ => return Ok(()),
+        };
+        Err(Error::Question(cause))
     }
 
     pub(super) fn goal(&self, log: &Log) -> Goal {
@@ -134,15 +174,21 @@ impl Question {
         self.max_miss_percent.map(allowed)
     }
 
-    pub(super) fn least_bytes(&self) -> u32 {
-        self.bytes.unwrap_or(self.slack.unwrap_or(0).saturating_add(1))
+    /// The least room for values: that of the smallest, and more than the slack.
+    pub(super) fn least_bytes(&self, shape: Shape, log: Option<&Log>) -> u32 {
+        let smallest = log.map_or(0, |log| smallest_room(shape, log));
+        let least = smallest.max(self.slack.unwrap_or(0).saturating_add(1));
+        self.bytes.unwrap_or(least.checked_next_multiple_of(self.align).unwrap_or(u32::MAX))
     }
 
-    /// What the smallest cache that answers takes, under any of the policies.
-    pub(super) fn least_ram_bytes(&self) -> u32 {
-        let (bytes, entries) = (self.least_bytes(), self.entries.unwrap_or(1));
-        let each =
-            self.policies.iter().map(|policy| policy.ram_bytes(self.key_bytes, bytes, entries));
-        each.max().unwrap_or(0)
+    pub(super) fn least_ram_bytes(&self, shape: Shape, log: Option<&Log>) -> u32 {
+        shape.ram_bytes(self.least_bytes(shape, log), self.entries.unwrap_or(1))
     }
+}
+
+/// A key that is only looked up, and never stored, asks for no room.
+fn smallest_room(shape: Shape, log: &Log) -> u32 {
+    let stored = log.keys.iter().filter(|key| key.longest > 0);
+    let smallest = stored.map(|key| shape.room(key, key.longest)).min().unwrap_or(0);
+    smallest.try_into().unwrap_or(u32::MAX)
 }

@@ -2,6 +2,7 @@
 
 use cellcity::import::{AxisOrder, Unit};
 use cellcity::plan::Guarantee;
+use cellcity::size::{Format, Policy};
 use cellcity_files::Setting;
 use clap::CommandFactory;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -12,6 +13,8 @@ const RENAMED: &[(&str, &str)] = &[
     ("default_height_m", "default-height"),
     ("floor_height_m", "floor-height"),
     ("half_extent_m", "half-extent"),
+    ("max_miss_percent", "max-miss"),
+    ("ram_bytes", "ram"),
 ];
 
 /// A setting as its flag, ready to paste into a shell.
@@ -74,6 +77,24 @@ pub fn guarantee() -> impl TypedValueParser<Value = Guarantee> {
             &["no-eviction", "noEviction"],
             "Nothing is ever evicted, if poses are at most 590 m apart",
         ),
+    ])
+}
+
+pub fn policy() -> impl TypedValueParser<Value = Policy> {
+    one_of(&[
+        (Policy::Lru, &["lru"], "Evicts what was used least recently"),
+        (Policy::Fifo, &["fifo"], "Evicts what came in first"),
+        (Policy::Sieve, &["sieve"], "Has cheap hits, and suits popular keys that stay the same"),
+        (Policy::Adaptive, &["adaptive"], "Learns from the requests, to save the most misses"),
+        (Policy::AdaptiveBytes, &["adaptive-bytes"], "Likewise, to save the most bytes"),
+    ])
+}
+
+pub fn log_format() -> impl TypedValueParser<Value = Format> {
+    one_of(&[
+        (Format::Recording, &["recording"], "A Recorder's lines, among any others"),
+        (Format::Csv, &["csv"], "A table of keys and sizes"),
+        (Format::OracleGeneral, &["oracleGeneral"], "libCacheSim's binary records"),
     ])
 }
 

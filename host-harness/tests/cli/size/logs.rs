@@ -35,7 +35,9 @@ fn every_way_of_saving_gives_the_same_run() {
         log.iter().fold(header.to_owned(), |text, &(key, size)| text + &row(key, size)).into()
     };
     let utf16 = format!("\u{feff}{}", csv(&log).replace(',', "\t"));
-    let runs = |file, flags| json(&mut size(file, &format!("{ONE_RUN} {flags}")))["runs"].take();
+    let runs = |file, flags| {
+        json(&mut size(file, &format!("{ONE_RUN} --key-bytes 8 {flags}")))["runs"].take()
+    };
     let clean = runs(csv(&log).into(), "");
     for (file, flags) in [
         (
@@ -49,7 +51,11 @@ fn every_way_of_saving_gives_the_same_run() {
             rows("key,glyph,n\n", |key, size| format!("0,字{key},{size}\n")),
             "--key-column glyph --size-column n",
         ),
-        ([csv(&log[..9]), csv(&log[9..])].concat().into(), ""),
+        (rows("", |key, size| format!(" 9  {size} {key}\r\n")), "--key-column 3 --size-column 2"),
+        (
+            rows("", |key, size| format!("get k={key} took {size} B\nok\n")),
+            r"--pattern k=(?<key>\d+).took.(?<size>\d+)",
+        ),
         (csv(&[&log[..], &log].concat()).into(), "--first 400"),
         (utf16.encode_utf16().flat_map(u16::to_le_bytes).collect(), ""),
         (gzip(csv(&log).as_bytes()), ""),
@@ -78,23 +84,25 @@ fn a_bad_log_is_refused_with_its_place_and_cause() {
         (b"key,size,size\n1,2,3\n", "", "more than one column named \"size\""),
         (b"key,size\n1,2\n", "--key-column size", "cannot hold both"),
         (b"key,size\n1,2\n,2\n", "", "line 3: key \"\" is empty"),
-        (b"key,size\n1\n", "", "line 2: size \"\" is empty"),
+        (b"key,size\n1\n", "", "has no requests. Skipped 1 line"),
         (b"key,size\n1,-2\n", "", "is negative"),
         (b"key,size\n1,2.5\n", "", "not a whole number"),
         (b"key,size\n1,2 KB\n", "", "is not a number"),
         (b"key;size\n1;2.000\n", "", "thousands separator"),
         (b"key,size\n1,2,000\n", "", "has 3 cells"),
         (b"key,size\n1,4294967296\n", "", "4 GiB"),
-        (b"key,size\n\"1,2\n3,4\n", "", "line 2: a quote is never closed"),
+        (b"size,key\n2,\"1\n4,3\n", "", "line 2: a quote is never closed"),
         (b"key,size\na,2\ntotal,2\nTotal,4\n", "", "line 4: key \"Total\" sums the rows above"),
         (&records[..40], "", "record 2: has 16 of"),
         (&records, "--key-column id", "no columns"),
-        (
-            b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01\0\0\0\x01\x01",
-            "",
-            "neither CSV nor oracleGeneral",
-        ),
-        (b"\x28\xb5\x2f\xfd\0", "", "zstd -dc"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01\0\0\0\x01\x01", "", "not a format that we read"),
+        (b"\x28\xb5\x2f\xfd\0", "", "cut short"),
+        (b"key,size\n1,5\n2,5\n3,5\n", "", "no key comes twice"),
+        (b"time,key,size\n1,\",5\n2,b,6\n3,\",5\n", "", "holds rows"),
+        (b"key,size (kB)\n1,5\n", "", "--size-unit 1024"),
+        (b"1 5\n", "--key-column 1", "two different numbers"),
+        (b"1 5\n", "--pattern (?<key>1)", "(?<size>"),
+        (b"1 5\n", "--pattern (", "unclosed group"),
     ] {
         let error = failure(&mut size(file, flags), 2);
         assert!(error.contains(cause), "{}: {error}", file.escape_ascii());
@@ -106,7 +114,9 @@ fn a_bad_log_is_refused_with_its_place_and_cause() {
 fn too_many_records_are_refused_unread_unless_only_the_first_are_wanted() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("large.oracleGeneral");
-    File::create(&path).unwrap().set_len(24 * 20_000_001).unwrap();
+    let mut file = File::create(&path).unwrap();
+    file.write_all(&oracle_general(&[(1, 9); 5])).unwrap();
+    file.set_len(24 * 20_000_001).unwrap();
     let error = failure(cellcity(&["size"]).arg(&path), 2);
     assert!(
         error.contains("large.oracleGeneral: the log passes the limit of 20,000,000"),

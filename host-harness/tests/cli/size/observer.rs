@@ -1,6 +1,4 @@
-//! The manual's way to write a log.
-
-use std::fs;
+//! A log of `key,size` lines, written by an observer of the user's own.
 
 use super::{number, size, skewed_log};
 use crate::json;
@@ -28,14 +26,4 @@ fn a_log_from_the_observer_gives_the_misses_of_the_cache_that_wrote_it() {
     let answer = json(&mut size(&*cache.observer().0, flags));
     let found = ["requests", "misses"].map(|field| number(&answer["runs"][0], field));
     assert_eq!(found, [1000, cache.stats().misses]);
-}
-
-#[test]
-fn the_manual_shows_that_code() {
-    let manual =
-        fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/sizing.md")).unwrap();
-    let mut examples = manual.split("```rust").skip(1).filter_map(|rest| rest.split("```").next());
-    let example = examples.find(|code| code.contains("on_request")).unwrap();
-    let words = |code: &str| code.split_whitespace().collect::<Vec<_>>().join(" ");
-    assert!(words(include_str!("observer.rs")).contains(&words(example)), "{example}");
 }

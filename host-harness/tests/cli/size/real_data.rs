@@ -8,7 +8,12 @@ use super::number;
 use crate::{cellcity, json, real_data};
 
 fn answer(log: &str, flags: &str) -> Value {
-    json(cellcity(&["size"]).arg(real_data(&format!("logs/{log}.csv"))).args(flags.split(' ')))
+    let files = ["csv", "csv.gz"].map(|ending| real_data(&format!("logs/{log}.{ending}")));
+    json(
+        cellcity(&["size"])
+            .arg(files.iter().find(|file| file.exists()).unwrap())
+            .args(flags.split(' ')),
+    )
 }
 
 #[test]
@@ -32,8 +37,10 @@ fn exact_runs_equal_libcachesim() {
 #[ignore = "needs CELLCITY_DATA"]
 fn glyphs_in_real_memory_meet_their_targets_beside_the_lower_bound() {
     for (kib, most_percent, bound) in [(16, 40.0, 29_623), (64, 18.5, 14_727), (256, 8.0, 5711)] {
-        let answer =
-            answer("glyphs", &format!("--ram {kib}KiB --max-miss {most_percent}% --policy sieve"));
+        let answer = answer(
+            "glyphs",
+            &format!("--ram {kib}KiB --max-miss {most_percent}% --policy adaptive"),
+        );
         let run = &answer["runs"][0];
         assert!(number(run, "misses") as f64 <= 160_230.0 * most_percent / 100.0, "{run}");
         assert!(
@@ -42,4 +49,24 @@ fn glyphs_in_real_memory_meet_their_targets_beside_the_lower_bound() {
         );
         assert_eq!(number(&answer["lowerBounds"][0], "misses"), bound);
     }
+}
+
+/// libCacheSim's policies pay nothing for their index, and ours pays for every byte.
+#[test]
+#[ignore = "needs CELLCITY_DATA"]
+fn adaptive_misses_less_than_s3_fifo_on_nine_logs() {
+    let table = fs::read_to_string(real_data("logs/policies.csv")).unwrap();
+    let ratios = table.lines().skip(1).map(|row| {
+        let row: Vec<&str> = row.split(',').collect();
+        let [lru, s3_fifo] = [row[3], row[5]].map(|misses| misses.parse::<f64>().unwrap());
+        let misses = number(
+            &answer(row[0], &format!("--policy adaptive --ram {}", row[1]))["runs"][0],
+            "misses",
+        );
+        assert!(misses as f64 <= 1.5 * lru, "{row:?}: {misses}");
+        (misses as f64 / s3_fifo).ln()
+    });
+    let ratios: Vec<f64> = ratios.collect();
+    let mean = (ratios.iter().sum::<f64>() / 27.0).exp();
+    assert!(ratios.len() == 27 && mean <= 0.99, "{mean}");
 }

@@ -35,6 +35,14 @@ const AT_ANY_SIZE: &[Fault] = &[
     Fault::CacheKeepsFailedFill,
     Fault::CacheHidesVictim,
     Fault::LruIgnoresHits,
+    Fault::CacheSkipsZeroing,
+    Fault::CacheDropsOldValueEarly,
+    Fault::CacheFreesLocked,
+    Fault::CacheEvictsDirty,
+    Fault::CacheCommitsStale,
+    Fault::CacheServesUnfilled,
+    Fault::CacheServesExpired,
+    Fault::CacheKeepsHolds,
 ];
 
 /// Selections of the arena's own tests, and the faults that each must catch.
@@ -44,6 +52,7 @@ const CAUGHT_BY_ARENA: &[(&str, &[Fault])] = &[
     ("--lib the_cache_agrees", AT_ANY_SIZE),
     ("--lib the_cache_agrees", &[Fault::CacheLen16, Fault::CacheOffset16]),
     ("--lib the_cache_agrees", &[Fault::CacheOverspends, Fault::SieveForgetsHand]),
+    ("--lib the_cache_agrees", &[Fault::CacheForgetsResize, Fault::CacheKeepsWholeSlack]),
 ];
 
 fn root() -> PathBuf {

@@ -67,7 +67,7 @@ pub const PATCHES: &[Patch] = &[
     },
     Patch {
         file: "arena/src/arena.rs",
-        find: "slide_down(self.bytes, run.from, run.to, run.len);",
+        find: "slide(self.bytes, run.from, run.to, run.len);",
         replace: "if !planted!(SkippedCopy) { @ }",
     },
     Patch {

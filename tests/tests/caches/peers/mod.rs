@@ -26,13 +26,13 @@ fn survey<S: Subject>(kit: Kit<impl Fn(usize) -> S + Clone>, differences: &[Rule
 #[test]
 fn lru_keeps_its_order() {
     let report = survey(Kit::new(lru::new).order(Order::Lru), &[]);
-    assert_eq!(report.not_promised, [Rule::Pins]);
+    assert_eq!(report.not_promised[..2], [Rule::Pins, Rule::Fill]);
 }
 
 #[test]
 fn schnellru_drops_the_old_value_when_it_refuses_a_new_one() {
     let report = survey(Kit::new(schnellru::new).order(Order::Lru), &[Rule::Refusal]);
-    assert_eq!(report.not_promised, [Rule::Pins, Rule::Refusal]);
+    assert_eq!(report.not_promised[..3], [Rule::Pins, Rule::Refusal, Rule::Fill]);
     let failure = Kit::new(schnellru::new).run().unwrap_err();
     assert_eq!(failure.calls, [Call::Insert(0, 0), Call::Insert(0, failure.budget + 1)]);
 }

@@ -1,10 +1,10 @@
 //! Every operation of the cache and the arena, in one seeded order, in memory that any board has.
 
-use cellcity_arena::cache::{AdmitError, EntryError, FillError, Observer};
-use cellcity_arena::{Arena, Cache, Directory, Mode, Refusal};
+use cellcity_arena::cache::Observer;
+use cellcity_arena::{AdmitError, Arena, Cache, Directory, EntryError, FillError, Mode, Refusal};
 
 use crate::digest::{Digest, write_pattern};
-use crate::policy::{ChosenPolicy, Policy};
+use crate::policy::ChosenPolicy;
 use crate::report;
 
 const STEPS: u16 = 3000;
@@ -14,10 +14,10 @@ const KEYS: usize = 48;
 
 pub fn run(memory: &mut [u8]) {
     let bounded = Mode::Bounded { slack: 64, max_move: 300 };
-    cache("lru-exact", Policy::Lru, memory, Mode::Exact, 1);
-    cache("fifo-bounded", Policy::Fifo, memory, bounded, 1);
-    cache("sieve-exact-aligned", Policy::Sieve, memory, Mode::Exact, 8);
-    cache("sieve-bounded", Policy::Sieve, memory, bounded, 1);
+    cache("lru-exact", ChosenPolicy::Lru, memory, Mode::Exact, 1);
+    cache("fifo-bounded", ChosenPolicy::Fifo, memory, bounded, 1);
+    cache("sieve-exact-aligned", ChosenPolicy::SIEVE, memory, Mode::Exact, 8);
+    cache("sieve-bounded", ChosenPolicy::SIEVE, memory, bounded, 1);
     arena(&mut memory[..CAPACITY]);
 }
 
@@ -47,9 +47,7 @@ impl Observer<u32> for Digest {
 }
 
 #[inline(never)]
-fn cache(name: &str, policy: Policy, memory: &mut [u8], mode: Mode, align: usize) {
-    // One copy of the code for all three policies, which is all that the AVR has room for.
-    let policy = ChosenPolicy::new(policy as u32).expect("it is a policy");
+fn cache(name: &str, policy: ChosenPolicy, memory: &mut [u8], mode: Mode, align: usize) {
     let cache = Cache::in_buffer(memory, ENTRIES, align).expect("the memory holds the slots");
     let mut cache = cache.with_policy(policy).observed_by(Digest::NEW);
     cache.set_mode(mode);
@@ -65,6 +63,7 @@ fn cache(name: &str, policy: Policy, memory: &mut [u8], mode: Mode, align: usize
                 blocked += 1;
                 digest.number(available as u32);
             }
+            Err(AdmitError::Dirty(entry)) => digest.number(entry.0.into()),
             Err(_) => never_fit += 1,
         }
     }
@@ -96,11 +95,16 @@ fn step(
         0 => cache.set_capacity(CAPACITY - 512 * random.below(2))?,
         1 => cache.pin(&key)?,
         2 => digest.bytes(cache.lock(&key)?),
-        3..=5 => cache.unpin(&key)?,
+        3..=4 => cache.unpin(&key)?,
+        5 => cache.flush(|_, bytes| {
+            digest.bytes(bytes);
+            Ok::<(), EntryError>(())
+        })?,
         6..=8 => cache.unlock(&key)?,
         9 | 10 => digest.bytes(cache.remove(&key)?),
         11..=13 => digest.bytes(cache.resize(&key, random.len())?),
-        14 | 15 => cache.insert(key, &key.to_le_bytes()[..number % 5])?,
+        14 => cache.insert(key, &key.to_le_bytes()[..number % 5])?,
+        15 => digest.bytes(cache.mark_dirty(&key)?),
         16..=18 => digest.bytes(cache.get(&key).ok_or(EntryError::Absent)?),
         choice => {
             let len = if choice < 24 { random.len() } else { 5 * number };

@@ -8,16 +8,15 @@
 mod board;
 mod digest;
 mod exercise;
-mod holes;
 mod log;
 mod measure;
-#[path = "../../../../c/src/cache/policy.rs"]
 mod policy;
 #[cfg(board = "avr")]
-#[path = "../../../../firmware/src/register.rs"]
 mod register;
 mod replay;
 mod report;
+#[cfg(board = "m4")]
+mod worst;
 
 #[cfg(not(board = "native"))]
 fn run() -> ! {
@@ -43,7 +42,8 @@ fn run() -> ! {
         &mut (*memory).bytes
     };
     exercise::run(bytes);
-    holes::run(bytes);
+    #[cfg(board = "m4")]
+    worst::run();
     report::line(&["end"], &[]);
     board::exit(0)
 }
@@ -60,7 +60,6 @@ fn main() {
     }
     let mut bytes = [0; board::MEMORY_BYTES];
     exercise::run(&mut bytes);
-    holes::run(&mut bytes);
 }
 
 #[cfg(not(board = "native"))]

@@ -1,6 +1,7 @@
 //! A request log through a bounded glyph cache.
 
-use cellcity_cache_trial::{GlyphCache, bound, request};
+use cellcity_arena::Config;
+use cellcity_cache_trial::{GlyphCache, request};
 
 use crate::digest::{Digest, write_pattern};
 use crate::log::Log;
@@ -10,8 +11,9 @@ use crate::{measure, report};
 const BATCH: usize = 32;
 
 #[inline(never)]
-pub fn run<const BYTES: usize, const ENTRIES: usize>(cache: &mut GlyphCache<BYTES, ENTRIES>) {
-    bound(cache);
+pub fn run<const BYTES: usize, const ENTRIES: usize>(
+    cache: &mut GlyphCache<BYTES, ENTRIES, impl Config>,
+) {
     let (mut log, mut digest, mut batch) = (Log::NEW, Digest::NEW, [(0, 0); BATCH]);
     let (mut total, mut worst, mut stack) = (0, 0, 0);
     while let count @ 1.. = batch.iter_mut().zip(&mut log).map(|(to, read)| *to = read).count() {

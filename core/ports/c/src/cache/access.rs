@@ -1,20 +1,19 @@
-//! Reading, writing and holding a cache's entries.
+//! Reading and writing a cache's entries.
 
 use core::ffi::c_void;
 use core::mem::MaybeUninit;
 
-use cellcity_arena::cache::{EntryError, FillError};
-
-use super::state::{Cache, Entries};
-use crate::block::{addresses, ensure_apart};
-use crate::pointer::{address_of, array, borrow, give, required};
-use crate::status::{Status, status_of};
+use super::options::Meta;
+use super::state::{Cache, CacheEntry};
+use super::with;
+use crate::pointer::{address_of, give, give_bytes, required};
+use crate::status::Status;
 
 /// Gives the value for `key`, to read or write, and its length. Both are optional. This counts as a
 /// use, and `_ABSENT` as a miss.
 ///
-/// The address of any value holds until the next `_get_or_insert`, `_insert`, `_resize` or
-/// `_set_capacity`, unless its entry is locked.
+/// The address of any value holds until the next call that stores, fills, reserves or resizes a value,
+/// or sets the capacity. That of a locked value holds until it is unlocked.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cellcity_cache_get(
     cache: *mut Cache,
@@ -23,13 +22,20 @@ pub unsafe extern "C" fn cellcity_cache_get(
     len: Option<&mut MaybeUninit<usize>>,
 ) -> Status {
     unsafe {
-        on_entry(cache, |entries| {
-            let bytes = entries.get_mut(&key).ok_or(EntryError::Absent)?;
-            give(len, bytes.len());
-            give(value, address_of(bytes));
-            Ok(())
+        with(cache, |cache| {
+            cache.entries.get_mut(&key).map(give_bytes(value, len)).ok_or(Status::Absent)
         })
     }
+}
+
+/// Like `cellcity_cache_get`, with the metadata and the deadline. `entry` is optional.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cellcity_cache_get_entry(
+    cache: *mut Cache,
+    key: u64,
+    entry: Option<&mut MaybeUninit<CacheEntry>>,
+) -> Status {
+    unsafe { with(cache, |cache| cache.get(&key, entry)) }
 }
 
 /// Like `cellcity_cache_get`, without telling the policy, the counters or the observer.
@@ -41,8 +47,8 @@ pub unsafe extern "C" fn cellcity_cache_peek(
     len: Option<&mut MaybeUninit<usize>>,
 ) -> Status {
     unsafe {
-        on_entry(cache, |entries| {
-            let bytes = entries.peek(&key).ok_or(EntryError::Absent)?;
+        with(cache, |cache| {
+            let bytes = cache.entries.peek(&key).ok_or(Status::Absent)?;
             give(len, bytes.len());
             give(value, bytes.as_ptr().cast());
             Ok(())
@@ -50,10 +56,12 @@ pub unsafe extern "C" fn cellcity_cache_peek(
     }
 }
 
-/// Gives the value for `key`; `value` is optional. On a miss it makes room for `len` bytes, and has
-/// `fill` write them in place. An entry of another length counts as a miss, and is replaced.
+/// Gives the value for `key`; `value` is optional. On a miss it makes room for `len` bytes, which start
+/// as zeroes, and has `fill` write them in place.
 ///
-/// If `fill` returns false the key has no entry, and what was evicted for it is gone.
+/// An entry of another length counts as a miss and is replaced, unless `cellcity_cache_resize` gave it
+/// that length. If `fill` returns false, what was evicted for it is gone, and the key's old value stays
+/// whenever both fit.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cellcity_cache_get_or_insert(
     cache: *mut Cache,
@@ -65,24 +73,37 @@ pub unsafe extern "C" fn cellcity_cache_get_or_insert(
     context: *mut c_void,
     value: Option<&mut MaybeUninit<*mut c_void>>,
 ) -> Status {
-    status_of(|| {
-        let fill = required(fill)?;
-        let fill = |bytes: &mut [u8]| {
-            if fill(context, key, address_of(bytes), len) {
-                Ok(())
-            } else {
-                Err(Status::FillFailed)
-            }
-        };
-        let mut cache = unsafe { borrow(cache) }?;
-        let bytes = cache.admit(|entries| match entries.get_or_insert_with(key, len, fill) {
-            Ok(bytes) => Ok(Ok(bytes)),
-            Err(FillError::Fill(status)) => Ok(Err(status)),
-            Err(FillError::Refused(error)) => Err(error),
-        })??;
-        give(value, address_of(bytes));
-        Ok(())
-    })
+    unsafe {
+        with(cache, |cache| {
+            let (fill, lend) = (required(fill)?, cache.lender());
+            let fill =
+                |bytes: &mut [u8]| fill(context, key, lend(bytes), len).then_some(()).ok_or(());
+            let bytes = cache.admit_filled(|entries| entries.get_or_insert_with(key, len, fill))?;
+            give(value, address_of(bytes));
+            Ok(())
+        })
+    }
+}
+
+/// Gives the entry for `key`, when its length is known only once it is made. `entry` is optional.
+///
+/// On a miss, `fill` gets a draft of `max_len` zeroes. It writes them, lowers `len`, and may set `meta`
+/// and `deadline`. Setting one that the cache's options do not keep ends in `_FILL_FAILED`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cellcity_cache_get_or_fill(
+    cache: *mut Cache,
+    key: u64,
+    max_len: usize,
+    fill: Option<extern "C" fn(context: *mut c_void, key: u64, draft: *mut CacheEntry) -> bool>,
+    context: *mut c_void,
+    entry: Option<&mut MaybeUninit<CacheEntry>>,
+) -> Status {
+    unsafe {
+        with(cache, |cache| {
+            let fill = required(fill)?;
+            cache.get_or_fill((key, &key), max_len, |draft| fill(context, key, draft), entry)
+        })
+    }
 }
 
 /// Stores a copy of `value` in place of any that `key` had, and evicts as needed. Making room moves
@@ -94,12 +115,12 @@ pub unsafe extern "C" fn cellcity_cache_insert(
     value: *const c_void,
     len: usize,
 ) -> Status {
-    status_of(|| {
-        let mut cache = unsafe { borrow(cache) }?;
-        let bytes = unsafe { array(value.cast(), len) }?;
-        ensure_apart(cache.memory.clone(), addresses(value, len))?;
-        cache.admit(|entries| entries.insert(key, bytes))
-    })
+    unsafe {
+        with(cache, |cache| {
+            let bytes = cache.outside(value, len)?;
+            cache.admit(|entries| entries.insert(key, bytes))
+        })
+    }
 }
 
 /// Changes an entry's length, evicting others as needed, and gives its value; `value` is optional.
@@ -111,75 +132,66 @@ pub unsafe extern "C" fn cellcity_cache_resize(
     len: usize,
     value: Option<&mut MaybeUninit<*mut c_void>>,
 ) -> Status {
-    status_of(|| {
-        let mut cache = unsafe { borrow(cache) }?;
-        give(value, address_of(cache.admit(|entries| entries.resize(&key, len))?));
-        Ok(())
-    })
-}
-
-/// Removes an entry that is not pinned or locked.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn cellcity_cache_remove(cache: *mut Cache, key: u64) -> Status {
-    unsafe { on_entry(cache, |entries| entries.remove(&key).map(drop)) }
-}
-
-/// Keeps an entry until it has been unpinned as often. It may still move.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn cellcity_cache_pin(cache: *mut Cache, key: u64) -> Status {
-    unsafe { on_entry(cache, |entries| entries.pin(&key)) }
-}
-
-/// Undoes one `cellcity_cache_pin`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn cellcity_cache_unpin(cache: *mut Cache, key: u64) -> Status {
-    unsafe { on_entry(cache, |entries| entries.unpin(&key)) }
-}
-
-/// Like `cellcity_cache_pin`, and also holds the value's address, as DMA needs. `value` and `len` are
-/// optional. A lock splits the memory: no value can span it.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn cellcity_cache_lock(
-    cache: *mut Cache,
-    key: u64,
-    value: Option<&mut MaybeUninit<*mut c_void>>,
-    len: Option<&mut MaybeUninit<usize>>,
-) -> Status {
     unsafe {
-        on_entry(cache, |entries| {
-            let bytes = entries.lock(&key)?;
-            give(len, bytes.len());
-            give(value, address_of(bytes));
-            Ok(())
+        with(cache, |cache| {
+            cache.admit(|entries| entries.resize(&key, len)).map(give_bytes(value, None))
         })
     }
 }
 
-/// Undoes one `cellcity_cache_lock`.
+/// Sets an entry's metadata. The cache's options must have `keep_meta`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn cellcity_cache_unlock(cache: *mut Cache, key: u64) -> Status {
-    unsafe { on_entry(cache, |entries| entries.unlock(&key)) }
+pub unsafe extern "C" fn cellcity_cache_set_meta(
+    cache: *mut Cache,
+    key: u64,
+    meta: Option<&Meta>,
+) -> Status {
+    unsafe { with(cache, |cache| cache.set_meta(&key, required(meta)?)) }
 }
 
-/// Shows `visit` each entry, from the oldest in the policy's queue. This is no use of them.
+/// Makes an entry expire when the options' clock reaches `time`. It then misses, and goes before any
+/// other is evicted, even if it is pinned.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cellcity_cache_set_deadline(
+    cache: *mut Cache,
+    key: u64,
+    time: u64,
+) -> Status {
+    unsafe { with(cache, |cache| cache.set_deadline(&key, time)) }
+}
+
+/// Shows `visit` each entry, from the oldest if the policy keeps a queue. This is no use of them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cellcity_cache_visit(
     cache: *const Cache,
     visit: Option<extern "C" fn(context: *mut c_void, key: u64, value: *const c_void, len: usize)>,
     context: *mut c_void,
 ) -> Status {
-    status_of(|| {
-        let visit = required(visit)?;
-        for (&key, bytes) in unsafe { borrow(cache) }?.entries.iter() {
-            visit(context, key, bytes.as_ptr().cast(), bytes.len());
-        }
-        Ok(())
-    })
+    unsafe {
+        with(cache, |cache| {
+            let visit = required(visit)?;
+            for (&key, bytes) in cache.entries.iter() {
+                visit(context, key, bytes.as_ptr().cast(), bytes.len());
+            }
+            Ok(())
+        })
+    }
 }
 
-unsafe fn on_entry(
-    cache: *const Cache,
-    call: impl FnOnce(&mut Entries) -> Result<(), EntryError>,
+/// Like `cellcity_cache_visit`, to write, and in no particular order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cellcity_cache_visit_mut(
+    cache: *mut Cache,
+    visit: Option<extern "C" fn(context: *mut c_void, key: u64, value: *mut c_void, len: usize)>,
+    context: *mut c_void,
 ) -> Status {
-    status_of(|| Ok(call(&mut unsafe { borrow(cache) }?.entries)?))
+    unsafe {
+        with(cache, |cache| {
+            let visit = required(visit)?;
+            for (&key, bytes) in cache.entries.iter_mut() {
+                visit(context, key, address_of(bytes), bytes.len());
+            }
+            Ok(())
+        })
+    }
 }

@@ -1,7 +1,10 @@
 //! A policy that is chosen at run time, so that firmware holds one copy of the cache.
 
-use cellcity_arena::order::{Member, Queue};
-use cellcity_arena::{Fifo, Lru, Sieve};
+use cellcity_arena::cache::{Evictor, Ghost, Roster, Width};
+use cellcity_arena::{Adaptive, AdaptiveBytes, Lru, Policy as _, Sieve};
+
+use crate::block::Block;
+use crate::status::Status;
 
 /// Which entry a cache evicts next.
 #[derive(Clone, Copy)]
@@ -11,55 +14,82 @@ pub enum Policy {
     Lru = 0,
     /// The one that came in first.
     Fifo = 1,
-    /// SIEVE, which usually misses less than LRU, and whose hits are cheaper.
+    /// SIEVE, whose hits are cheap. It suits popular keys that stay the same.
     Sieve = 2,
+    /// It learns from the requests which entries will be wanted, and saves the most misses. Add
+    /// `CELLCITY_ADAPTIVE_BYTES` to the state.
+    Adaptive = 3,
+    /// Likewise, for the fewest missed bytes.
+    AdaptiveBytes = 4,
 }
 
+impl Policy {
+    /// C may pass any number, which as a `Policy` would be undefined behaviour.
+    pub(super) fn from_number(number: u32) -> Result<Self, Status> {
+        let all = [Self::Lru, Self::Fifo, Self::Sieve, Self::Adaptive, Self::AdaptiveBytes];
+        all.get(number as usize).copied().ok_or(Status::OutOfRange)
+    }
+
+    pub(super) fn is_adaptive(self) -> bool {
+        matches!(self, Self::Adaptive | Self::AdaptiveBytes)
+    }
+}
+
+/// What is learnt lies elsewhere in the state, so that only those who choose it pay for it.
 pub(super) enum ChosenPolicy {
     Lru,
     Fifo,
     Sieve(Sieve),
+    Adaptive(&'static mut Adaptive),
+    AdaptiveBytes(&'static mut AdaptiveBytes),
 }
 
 impl ChosenPolicy {
-    /// C may pass any number, which as a `Policy` would be undefined behaviour.
-    pub fn new(policy: u32) -> Option<Self> {
-        match policy {
-            _ if policy == Policy::Lru as u32 => Some(Self::Lru),
-            _ if policy == Policy::Fifo as u32 => Some(Self::Fifo),
-            _ if policy == Policy::Sieve as u32 => Some(Self::Sieve(Sieve::default())),
-            _ => None,
-        }
+    pub fn place(policy: Policy, state: &mut Block) -> Result<Self, Status> {
+        Ok(match policy {
+            Policy::Lru => Self::Lru,
+            Policy::Fifo => Self::Fifo,
+            Policy::Sieve => Self::Sieve(Sieve::default()),
+            Policy::Adaptive => Self::Adaptive(state.zeroed()?),
+            Policy::AdaptiveBytes => Self::AdaptiveBytes(state.zeroed()?),
+        })
     }
 }
 
-/// Calls the chosen policy's method of the same name.
+/// Calls the chosen policy's method, or for FIFO gives the default.
 macro_rules! delegate {
-    ($chosen:ident.$method:ident($($argument:ident),*)) => {
+    ($chosen:ident, $roster:ident, $queued:ident($($short:ident),*), $learning:ident($($long:ident),*)) => {
         match $chosen {
-            Self::Lru => Lru.$method($($argument),*),
-            Self::Fifo => Fifo.$method($($argument),*),
-            Self::Sieve(sieve) => sieve.$method($($argument),*),
+            Self::Lru => Lru.$queued(&mut $roster.queue(), $($short),*),
+            Self::Fifo => Default::default(),
+            Self::Sieve(sieve) => sieve.$queued(&mut $roster.queue(), $($short),*),
+            Self::Adaptive(policy) => policy.$learning($roster, $($long),*),
+            Self::AdaptiveBytes(policy) => policy.$learning($roster, $($long),*),
         }
     };
 }
 
-impl cellcity_arena::Policy for ChosenPolicy {
-    const NEW: Self = Self::Lru;
+impl Evictor for ChosenPolicy {
+    const EMPTY: Self = Self::Lru;
+    type Ghost = Ghost;
 
-    fn on_insert(&mut self, queue: &mut Queue<'_, impl Member>, slot: u16) {
-        delegate!(self.on_insert(queue, slot));
+    fn keeps_queue(&self) -> bool {
+        matches!(self, Self::Lru | Self::Fifo | Self::Sieve(_))
     }
 
-    fn on_hit(&mut self, queue: &mut Queue<'_, impl Member>, slot: u16) {
-        delegate!(self.on_hit(queue, slot));
+    fn admit(&mut self, roster: &mut Roster<'_, impl Width, Ghost>, slot: u16, hash: u32) {
+        delegate!(self, roster, on_insert(slot), admit(slot, hash))
     }
 
-    fn on_remove(&mut self, queue: &mut Queue<'_, impl Member>, slot: u16) {
-        delegate!(self.on_remove(queue, slot));
+    fn touch(&mut self, roster: &mut Roster<'_, impl Width, Ghost>, slot: u16) {
+        delegate!(self, roster, on_hit(slot), touch(slot))
     }
 
-    fn victim(&mut self, queue: &mut Queue<'_, impl Member>) -> Option<u16> {
-        delegate!(self.victim(queue))
+    fn release(&mut self, roster: &mut Roster<'_, impl Width, Ghost>, slot: u16, hash: u32) {
+        delegate!(self, roster, on_remove(slot), release(slot, hash))
+    }
+
+    fn choose(&mut self, roster: &mut Roster<'_, impl Width, Ghost>) -> Option<u16> {
+        delegate!(self, roster, victim(), choose())
     }
 }

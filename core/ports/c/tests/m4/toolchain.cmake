@@ -8,4 +8,7 @@ set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 set(CMAKE_CROSSCOMPILING_EMULATOR qemu-system-arm -M mps2-an386 -nic none -display none -monitor none
     -serial null -semihosting-config enable=on,target=native -kernel)
 
-set(CELLCITY_RUST_TARGET thumbv7em-none-eabihf)
+# A built package finds this out by itself.
+if(NOT CMAKE_PREFIX_PATH)
+  set(CELLCITY_RUST_TARGET thumbv7em-none-eabihf)
+endif()

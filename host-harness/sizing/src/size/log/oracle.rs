@@ -5,10 +5,11 @@ use std::io::{BufReader, Read};
 use std::path::Path;
 
 use super::builder::{Builder, MAX_REQUESTS, too_many_requests};
-use super::options::ReadOptions;
+use super::options::{ReadOptions, to_bytes};
 use crate::input::Error;
 
 const RECORD_BYTES: usize = 24;
+pub const NOT_A_FORMAT: &str = "is not a format that we read: it is binary, and not oracleGeneral";
 
 pub fn read(
     path: &Path,
@@ -16,7 +17,7 @@ pub fn read(
     options: &ReadOptions,
     log: &mut Builder,
 ) -> Result<(), Error> {
-    if options.key_column.is_some() || options.size_column.is_some() {
+    if options.key_column.is_some() || options.size_column.is_some() || options.pattern.is_some() {
         return Err(Error::new(path, "is read as oracleGeneral, which has no columns to name"));
     }
     let records = path.metadata().map_or(0, |file| file.len() / RECORD_BYTES as u64);
@@ -25,8 +26,9 @@ pub fn read(
     }
 
     let (mut source, mut bytes) = (BufReader::new(source), Vec::new());
+    let (mut number, mut time, mut steps_back) = (0, 0, 0);
     while log.wants_more() {
-        let number = log.request_count() + 1;
+        number += 1;
         let error = |cause: String| Error::new(path, cause).at(format_args!("record {number}"));
         bytes.clear();
         let len = source.by_ref().take(RECORD_BYTES as u64).read_to_end(&mut bytes);
@@ -40,23 +42,27 @@ pub fn read(
             ))
         })?;
         // The file has no signature, so this is all that tells it from any other binary one.
-        if options.format.is_none() && !record.is_plausible() {
-            return Err(error(format!(
-                "is neither CSV nor oracleGeneral, as its next access would be {}; --format overrules",
-                record.next_access
-            )));
+        steps_back += u64::from(record.time < std::mem::replace(&mut time, record.time));
+        if !record.is_plausible() || steps_back > 1 + number / 10 {
+            return Err(error(NOT_A_FORMAT.into()));
         }
-        log.push(record.key.to_string().as_bytes(), record.size).map_err(error)?;
+        let len = to_bytes(record.size.into(), options.size_unit.unwrap_or(1));
+        let len = options
+            .value_bytes
+            .map_or(len, Ok)
+            .map_err(|cause| error(format!("its size {cause}")))?;
+        log.request(record.key.to_string().as_bytes(), len).map_err(error)?;
     }
     Ok(())
 }
 
-/// Whether a file that starts so could be in this format.
+/// Whether a file that starts so could be in this format. NULs from a serial port would have no size.
 pub fn could_start(head: &[u8]) -> bool {
-    Record::parse(head).is_some_and(|record| record.is_plausible())
+    Record::parse(head).is_some_and(|record| record.is_plausible() && record.size > 0)
 }
 
 struct Record {
+    time: u32,
     key: u64,
     size: u32,
     next_access: i64,
@@ -64,9 +70,11 @@ struct Record {
 
 impl Record {
     fn parse(bytes: &[u8]) -> Option<Self> {
-        let (key, rest) = bytes.get(4..)?.split_first_chunk()?;
+        let (time, rest) = bytes.split_first_chunk()?;
+        let (key, rest) = rest.split_first_chunk()?;
         let (size, rest) = rest.split_first_chunk()?;
         Some(Self {
+            time: u32::from_le_bytes(*time),
             key: u64::from_le_bytes(*key),
             size: u32::from_le_bytes(*size),
             next_access: i64::from_le_bytes(*rest.first_chunk()?),

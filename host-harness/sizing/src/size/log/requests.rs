@@ -4,24 +4,107 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-/// Requests for values, in order.
+use super::keys::{KeyInfo, KeyType};
+use super::sweep::Sweep;
+
+/// A cache's calls, in order.
 #[derive(Clone, Debug, Default)]
 pub struct Log {
     pub(super) label: String,
     pub(super) is_synthetic: bool,
-    pub(in crate::size) requests: Vec<Request>,
-    /// Each key as the file spells it, by its number.
-    pub(super) names: Vec<Box<[u8]>>,
-    /// The longest value of each key.
-    pub(in crate::size) longest: Vec<u32>,
+    pub(in crate::size) steps: Vec<Step>,
+    /// Keys are numbered from 0, as they first appear.
+    pub(in crate::size) keys: Vec<KeyInfo>,
+    pub(in crate::size) key_type: KeyType,
+    pub(in crate::size) sweeps: Vec<Sweep>,
+    /// Whether it has more than requests and restarts.
+    pub(in crate::size) is_recorded: bool,
+    /// The most pins or locks that one key has at once.
+    pub(in crate::size) deepest_hold: u32,
+    pub(super) requests: u64,
     pub(super) size_changes: u64,
+    pub(super) notes: Vec<String>,
 }
 
-/// Keys are numbered from 0, as they first appear.
+/// One call, in a form that any size of cache can play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Request {
+pub struct Step {
+    pub op: Op,
+    /// Whether the firmware made it only because its last look-up of the key missed.
+    pub is_after_miss: bool,
+    /// The key's number or, for a sweep, that sweep's.
     pub key: u32,
+    /// The value's final length.
     pub len: u32,
+    /// The room that is asked for.
+    pub max_len: u32,
+}
+
+/// Most are named after the cache's methods.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Op {
+    GetOrInsert,
+    GetOrInsertFails,
+    GetOrFill,
+    GetOrFillFails,
+    /// A look-up that missed. What the firmware did about it follows.
+    Get,
+    /// A look-up that hit. Where it misses, the value is loaded as it last was: by these two.
+    GetElseInsert,
+    GetElseLoad,
+    Insert,
+    InsertDirty,
+    Reserve,
+    /// A reservation that was refused. Where it is not, it is committed at once.
+    Load,
+    Commit,
+    Abort,
+    Resize,
+    Remove,
+    Invalidate,
+    Sweep,
+    Clear,
+    Pop,
+    Pin,
+    Unpin,
+    Lock,
+    Unlock,
+    Hold,
+    EndScope,
+    MarkDirty,
+    MarkClean,
+    /// The firmware began again, with an empty cache.
+    Restart,
+}
+
+impl Step {
+    pub fn new(op: Op, key: u32, len: u32) -> Self {
+        Self { op, is_after_miss: false, key, len, max_len: len }
+    }
+}
+
+impl Op {
+    /// Whether it counts as a hit or a miss.
+    pub fn is_request(self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            GetOrInsert
+                | GetOrInsertFails
+                | GetOrFill
+                | GetOrFillFails
+                | Get
+                | GetElseInsert
+                | GetElseLoad
+        )
+    }
+
+    /// Whether it may make room for a value of the step's lengths.
+    pub fn may_admit(self) -> bool {
+        use Op::*;
+        self.is_request() && self != Get
+            || matches!(self, Insert | InsertDirty | Reserve | Load | Commit | Resize)
+    }
 }
 
 /// A key with a value that is larger than a cache.
@@ -47,14 +130,14 @@ impl Log {
         self.is_synthetic
     }
 
-    /// The number of requests, which is at least 1.
+    /// The number of look-ups, which is at least 1.
     pub fn request_count(&self) -> u64 {
-        self.requests.len() as u64
+        self.requests
     }
 
-    /// The number of distinct keys, and so of first requests, which miss in any cache.
+    /// The number of distinct keys.
     pub fn key_count(&self) -> u64 {
-        self.names.len() as u64
+        self.keys.len() as u64
     }
 
     /// The requests whose size is not that of the last one for their key.
@@ -62,19 +145,30 @@ impl Log {
         self.size_changes
     }
 
-    /// The keys that are ever longer than `bytes`, longest first.
-    pub fn oversized(&self, bytes: u32) -> Vec<Oversized> {
-        let mut requests = vec![0; self.names.len()];
-        for request in self.requests.iter().filter(|request| request.len > bytes) {
-            requests[request.key as usize] += 1;
+    /// What was skipped or taken for granted in reading it, a sentence each.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// The keys whose values take more than `bytes`, longest first.
+    pub(in crate::size) fn oversized(
+        &self,
+        bytes: u32,
+        room: impl Fn(&KeyInfo, u32) -> u64,
+    ) -> Vec<Oversized> {
+        let mut requests = vec![0; self.keys.len()];
+        for step in self.steps.iter().filter(|step| step.op.may_admit()) {
+            let key = step.key as usize;
+            requests[key] += u64::from(room(&self.keys[key], step.max_len) > bytes.into());
         }
-        let mut keys: Vec<usize> = (0..requests.len()).filter(|&key| requests[key] > 0).collect();
-        keys.sort_by_key(|&key| Reverse(self.longest[key]));
-        let oversized = |key: usize| Oversized {
-            key: String::from_utf8_lossy(&self.names[key]).into(),
-            size: self.longest[key],
-            requests: requests[key],
-        };
-        keys.into_iter().map(oversized).collect()
+        let keys = self.keys.iter().zip(requests).filter(|&(_, requests)| requests > 0);
+        let mut keys: Vec<Oversized> = (keys.map(|(key, requests)| Oversized {
+            key: String::from_utf8_lossy(&key.name).into(),
+            size: key.longest,
+            requests,
+        }))
+        .collect();
+        keys.sort_by_key(|key| Reverse(key.size));
+        keys
     }
 }

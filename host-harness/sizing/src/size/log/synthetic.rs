@@ -1,6 +1,7 @@
 //! A log to try the command on.
 
 use super::builder::Builder;
+use super::keys::KeyType;
 use super::requests::Log;
 use crate::random::Rng;
 
@@ -16,8 +17,10 @@ impl Log {
         for _ in 0..REQUESTS {
             // Even in its logarithm, which is Zipf's law.
             let key = libm::pow(KEYS.into(), rng.between(0.0, 1.0)) as usize - 1;
-            builder.push(key.to_string().as_bytes(), lens[key]).expect("it is within the limits");
+            builder
+                .request(key.to_string().as_bytes(), lens[key])
+                .expect("it is within the limits");
         }
-        Self { is_synthetic: true, ..builder.finish("Synthetic log") }
+        Self { is_synthetic: true, ..builder.finish("Synthetic log", KeyType::fit) }
     }
 }

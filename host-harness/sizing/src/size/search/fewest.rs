@@ -6,11 +6,12 @@ use super::{Choice, Search};
 use crate::size::run::Split;
 use crate::size::{Error, Run};
 
-const SLACK_DIVISORS: [u32; 6] = [4, 8, 16, 32, 64, Choice::NO_SLACK];
+/// These are tried only for a `max_move` that was given, which the advised slack may not suit.
+const SLACK_DIVISORS: [Option<u32>; 5] = [Some(4), Some(8), Some(16), Some(48), Choice::NO_SLACK];
 /// The entries are first tried at these multiples of the guess, since misses may have several dips.
 const WIDE_FACTORS: [f64; 4] = [0.25, 0.5, 0.75, 1.5];
 /// Then they are moved by these, for as long as that helps.
-const FINE_FACTORS: [f64; 3] = [1.12, 1.06, 1.03];
+const FINE_FACTORS: [f64; 2] = [1.12, 1.04];
 
 impl Search<'_> {
     /// Stops early at a run with no more than `enough` misses. It tries the same splits in the same
@@ -18,12 +19,15 @@ impl Search<'_> {
     pub fn fewest_misses(&self, ram: u32, enough: u64) -> Result<Run, Error> {
         let (choice, run) = self.guess(ram)?;
         let tried = HashSet::from([self.split(ram, choice)]);
-        let enough = enough.max(self.log.key_count());
+        let enough = enough.max(self.bound.unavoidable());
         let mut climb = Climb { search: self, ram, enough, tried, choice, run };
 
         // A long value that just fits empties the cache, so fewer bytes may miss less.
         for share in [2, 4, 8, 16] {
-            let len = self.sizes.shortest_above(ram / share).filter(|&len| len <= ram);
+            let len = self
+                .sizes
+                .shortest_above(ram / share)
+                .filter(|&len| len <= ram && len > self.least_bytes);
             if let Some(len) = len.filter(|_| self.question.bytes.is_none()) {
                 let entries = (f64::from(len) / self.sizes.mean_up_to(len - 1).max(1.0)) as u32;
                 climb.tries(Choice { max_bytes: len - 1, entries, ..choice })?;
@@ -33,7 +37,8 @@ impl Search<'_> {
         for factor in WIDE_FACTORS {
             climb.tries(climb.scaled(start, factor))?;
         }
-        for slack_divisor in SLACK_DIVISORS {
+        for slack_divisor in SLACK_DIVISORS.into_iter().filter(|_| self.question.max_move.is_some())
+        {
             climb.tries(Choice { slack_divisor, ..climb.choice })?;
         }
         for factor in FINE_FACTORS {
