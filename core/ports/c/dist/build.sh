@@ -19,7 +19,7 @@ for target in "$host" thumbv6m-none-eabi thumbv7em-none-eabihf riscv32imc-unknow
     ./archive.sh "$package/lib/$target/libcellcity.a" "$target"
 done
 cp cellcity.h cellcity_cache.h "$package/include"
-cp lvgl/cellcity_lvgl* "$package/lvgl"
+cp lvgl/{cellcity_lvgl*,example.c} "$package/lvgl"
 cp examples/{glyphs,dma}.c "$package/examples"
 cp dist/README.md ../../../LICENSE-{APACHE,MIT} "$package"
 dist/notices.sh >"$package/THIRD-PARTY-NOTICES"

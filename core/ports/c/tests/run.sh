@@ -70,3 +70,4 @@ without_rust=$(tr : '\n' <<<"$PATH" | while read -r folder; do [ -e "$folder/car
     test_with_cmake packaged-host -DCMAKE_PREFIX_PATH="$package"
     test_with_cmake packaged-m4 -DCMAKE_PREFIX_PATH="$package" --toolchain "$PWD/m4/toolchain.cmake"
 )
+../lvgl/tests/run.sh "$package" "$out/lvgl"
