@@ -4,6 +4,7 @@ set -euo pipefail
 M4_INSTRUCTION_LIMIT=30000
 MOVE_LIMIT=4096
 M4_MEAN_LIMIT=1000
+M4_MASKED_LIMIT=40000
 # The emulated AVR is slow, and so is a trace of every step.
 AVR_REQUESTS=10000
 TRACED_REQUESTS=2000
@@ -15,8 +16,9 @@ Usage: arena/trials/run.sh [--log FILE] [--trace] [m0|m4|rv32|ppc64|avr...]
 Runs the cache and the arena under QEMU on each processor named, or on all, and measures them. It fails
 unless their counters and bytes equal the native ones, and also if
   a call moves more than $MOVE_LIMIT bytes, or
-  on the m4 a call takes more than $M4_INSTRUCTION_LIMIT instructions, or the mean call more than $M4_MEAN_LIMIT, or
-  on the m4 a call from one of the worst states takes more than the formula allows.
+  on the m4 a call takes more than $M4_INSTRUCTION_LIMIT instructions, or the mean call of a log more than $M4_MEAN_LIMIT, or
+  on the m4 a call from one of the worst states takes more than the formula allows, or
+  on the m4 a cache that tasks and an interrupt share masks interrupts for over $M4_MASKED_LIMIT instructions.
 
   --log FILE   requests, as lines of key,size in decimal; without it they are synthetic. The avr
                takes the first $AVR_REQUESTS
@@ -73,7 +75,7 @@ run_rv32() { semihosted qemu-system-riscv32 -M virt -bios none -cpu lowrisc-ibex
 run_ppc64() { timeout 300 qemu-ppc64 "$programs/trial"; }
 
 # The AVR cannot end QEMU, so its last line does.
-run_avr() {
+run_avr_program() {
     mkfifo "$scratch/uart"
     timeout 200 qemu-system-avr -M mega2560 -display none -monitor none -icount shift=0,sleep=off \
         -chardev stdio,id=uart,signal=off -serial chardev:uart -bios "$programs/trial.elf" \
@@ -82,6 +84,14 @@ run_avr() {
     sed '/^end/q' "$scratch/uart"
     kill "$qemu" 2>/dev/null
     rm "$scratch/uart"
+}
+
+# It has room for half of the trial at a time. RUSTC_LOG hides a note that avr-gcc has no -no-pie.
+run_avr() {
+    for half in replay exercise; do
+        RUSTC_BOOTSTRAP=1 RUSTC_LOG=error build avr-none -Zbuild-std=core --no-default-features --features $half
+        run_avr_program <"$scratch/log"
+    done
 }
 
 # Each line of the trace is one instruction, and ends with its function's name.
@@ -117,12 +127,11 @@ for board in "${boards[@]}"; do
         avr) target=avr-none count=$AVR_REQUESTS suffix=.elf ;;
     esac
     requests $count >"$scratch/log"
-    # RUSTC_LOG hides a note that avr-gcc has no -no-pie.
-    if [ "$board" = avr ]; then RUSTC_BOOTSTRAP=1 RUSTC_LOG=error build $target -Zbuild-std=core; else build $target; fi
-    programs=$built/$target/release report=$programs/trial.txt
+    [ "$board" = avr ] || build $target
+    programs=$built/$target/release report=$scratch/report
 
     "run_$board" <"$scratch/log" >"$report" || true
-    grep -qx "end " "$report" || { cat "$report" >&2; fail "the program did not finish"; continue; }
+    [ "$(grep ^end "$report" | sort -u)" = "end " ] || { cat "$report" >&2; fail "the program did not finish"; continue; }
     "$built/release/trial" "$board" <"$scratch/log" | grep ^same >"$scratch/native"
     grep ^same "$report" | diff -u "$scratch/native" - >&2 || fail "the results are not the native ones"
     [ "$board$trace" != ppc641 ] || trace_ppc64 >>"$report"
@@ -135,8 +144,9 @@ for board in "${boards[@]}"; do
     [ "$(figure moved)" = - ] || within "$(figure moved)" $MOVE_LIMIT || fail "a call moved over $MOVE_LIMIT bytes"
     [ "$board" = m4 ] || continue
     within "$(figure worst)" $M4_INSTRUCTION_LIMIT || fail "a call took over $M4_INSTRUCTION_LIMIT instructions"
-    within "$(figure mean)" $M4_MEAN_LIMIT || fail "the mean call took over $M4_MEAN_LIMIT instructions"
-    grep ^state "$report" >"$scratch/states"
+    [ -z "$log" ] || within "$(figure mean)" $M4_MEAN_LIMIT || fail "the mean call took over $M4_MEAN_LIMIT instructions"
+    within "$(awk '$1 == "shared" { print $NF }' "$report")" $M4_MASKED_LIMIT || fail "interrupts were masked for too long"
+    grep -E '^(state|shared)' "$report" >"$scratch/states"
 done
 [ ! -f "$scratch/states" ] || cat "$scratch/states"
 exit $failed

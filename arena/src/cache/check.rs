@@ -57,7 +57,10 @@ impl<S: Storage, C: Config, O: Observer<S::Key>> CacheInner<S, C, O> {
         let entries = table.slots.iter().filter(|slot| slot.is(States::VISIBLE)).count();
         let counted =
             [layout.used_bytes, layout.kept_blocks.into(), layout.kept_bytes].map(u64::from);
-        ensure([used, kept_blocks, kept_bytes] == counted && entries == self.len(), Damage::Totals)
+        ensure(
+            (used, kept_blocks, kept_bytes) == counted.into() && entries == self.len(),
+            Damage::Totals,
+        )
     }
 
     fn check_states(&self) -> Result<(), Damage> {

@@ -1,6 +1,7 @@
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
+use super::question::Question;
 use super::words::printable;
 
 /// What is wrong with a file, and where. It prints as `file: place: cause`.
@@ -9,12 +10,27 @@ pub struct Error {
     path: PathBuf,
     place: Option<String>,
     cause: String,
+    questions: Vec<Question>,
 }
 
 impl Error {
     /// An error about the file as a whole.
     pub fn new(path: impl AsRef<Path>, cause: impl Display) -> Self {
-        Self { path: path.as_ref().to_owned(), place: None, cause: cause.to_string() }
+        let (path, cause) = (path.as_ref().to_owned(), cause.to_string());
+        Self { path, place: None, cause, questions: Vec::new() }
+    }
+
+    /// Lets a reader go on only if its file leaves nothing open.
+    ///
+    /// # Errors
+    /// If there are any questions. The one error lists them all.
+    pub fn ask(path: impl AsRef<Path>, questions: Vec<Question>) -> Result<(), Self> {
+        let cause = match questions.len() {
+            0 => return Ok(()),
+            1 => "the result depends on a question that the file leaves open".into(),
+            count => format!("the result depends on {count} questions that the file leaves open"),
+        };
+        Err(Self { questions, ..Self::new(path, cause) })
     }
 
     /// Names the place, such as `feature 3`.
@@ -45,12 +61,15 @@ impl Error {
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { path, place, cause } = self;
+        let Self { path, place, cause, questions } = self;
         let message = match place {
             Some(place) => format!("{}: {place}: {cause}", path.display()),
             None => format!("{}: {cause}", path.display()),
         };
-        f.write_str(&printable(&message))
+        f.write_str(&printable(&message))?;
+        (1..)
+            .zip(questions)
+            .try_for_each(|(number, question)| write!(f, "\n  {number}. {question}"))
     }
 }
 

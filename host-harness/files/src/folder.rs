@@ -217,7 +217,7 @@ mod tests {
                 write_folder(&path, false, |new| fs::write(new.join("a"), "first")).unwrap();
                 fs::write(new.join("a"), "second")
             });
-            assert!(overtaken.unwrap_err().cause().contains("--force"));
+            assert!(overtaken.unwrap_err().cause().contains("force"));
             assert_eq!(fs::read(path.join("a")).unwrap(), b"first");
             assert_eq!(fs::read_dir(&path).unwrap().count(), 1);
         }
@@ -241,7 +241,7 @@ mod tests {
         let write = |force, text| write_folder(&path, force, |new| fs::write(new.join("a"), text));
         fs::create_dir(&path).unwrap();
         write(false, "one").unwrap();
-        assert!(write(false, "two").unwrap_err().cause().contains("--force"));
+        assert!(write(false, "two").unwrap_err().cause().contains("force"));
         write(true, "two").unwrap();
         fs::write(path.join("notes"), "mine").unwrap();
         assert!(write(true, "three").unwrap_err().cause().contains("notes"));

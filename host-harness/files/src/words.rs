@@ -57,6 +57,14 @@ pub fn printable(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")
 }
 
+/// The first `most` of these names, quoted, and how many more there are.
+pub fn quoted_list(names: impl ExactSizeIterator<Item = impl AsRef<str>>, most: usize) -> String {
+    let more = names.len().saturating_sub(most);
+    let mut listed: Vec<String> = names.take(most).map(|name| quoted(name.as_ref())).collect();
+    listed.extend((more > 0).then(|| format!("and {} more", count(more))));
+    if listed.is_empty() { "none".into() } else { listed.join(", ") }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -9,7 +9,6 @@ use std::sync::{PoisonError, RwLock};
 use super::Error;
 
 pub(super) const STAGING_PREFIX: &str = ".cellcity-";
-const EXISTS: &str = "already exists; add --force to replace it";
 
 /// Shared by every write that has something staged.
 static STAGING: RwLock<()> = RwLock::new(());
@@ -39,7 +38,7 @@ pub(super) fn staged(path: &Path, write: impl FnOnce() -> io::Result<()>) -> Res
 
 pub(super) fn cannot_write(path: &Path, cause: io::Error) -> Error {
     match cause.kind() {
-        ErrorKind::AlreadyExists => Error::new(path, EXISTS),
+        ErrorKind::AlreadyExists => exists(path),
         _ => Error::new(path, format!("cannot write: {cause}")),
     }
 }
@@ -51,7 +50,7 @@ pub(super) fn cannot_write(path: &Path, cause: io::Error) -> Error {
 /// If something is there and `force` is false, or the folder above it is missing or unwritable.
 pub fn check_vacant(path: &Path, force: bool) -> Result<(), Error> {
     if !force && path.symlink_metadata().is_ok() {
-        return Err(Error::new(path, EXISTS));
+        return Err(exists(path));
     }
     let folder = if path.is_dir() { path } else { parent(path) };
     if !folder.is_dir() {
@@ -117,6 +116,13 @@ pub(super) fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+fn exists(path: &Path) -> Error {
+    Error::new(
+        path,
+        format!("already exists; add {} to replace it", crate::Setting::named("force")),
+    )
+}
+
 #[cfg(test)]
 mod tests {
     use std::fs;
@@ -129,7 +135,7 @@ mod tests {
         let path = folder.path().join("a.txt");
         write_file(&path, false, |file| file.write_all(b"one")).unwrap();
         let refused = write_file(&path, false, |file| file.write_all(b"two")).unwrap_err();
-        assert!(refused.cause().contains("--force"));
+        assert!(refused.cause().contains("force"));
         let half = |file: &mut dyn Write| file.write_all(b"t").and(Err(io::Error::other("full")));
         write_file(&path, true, half).unwrap_err();
         assert_eq!(fs::read(&path).unwrap(), b"one");

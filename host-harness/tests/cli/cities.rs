@@ -5,6 +5,7 @@ mod courtyards;
 mod faults;
 mod folder;
 mod geojson;
+mod invented;
 mod limits;
 mod original;
 mod real_data;
@@ -28,6 +29,8 @@ fn saved(name: &str, content: impl AsRef<[u8]>) -> (TempDir, PathBuf) {
 
 fn options(set: impl FnOnce(&mut Options)) -> Options {
     let mut options = Options::default();
+    // Most of these towns are about something else, and have no heights.
+    options.default_height_m = Some(10.0);
     set(&mut options);
     options
 }
@@ -47,7 +50,8 @@ fn read(content: impl AsRef<[u8]>) -> Imported {
 
 #[track_caller]
 fn assert_refused(content: impl AsRef<[u8]>, expected: &[&str]) {
-    assert_says(&read_with(content, |_| {}).map(|imported| imported.report).unwrap_err(), expected);
+    let (_folder, path) = saved("town", content);
+    assert_says(&crate::failure(crate::cellcity(&["invoice", "--city"]).arg(path), 2), expected);
 }
 
 #[track_caller]
@@ -107,10 +111,7 @@ fn assert_at(imported: &Imported, [latitude_deg, longitude_deg]: [f64; 2], toler
     assert!(origin.distance_m(latitude_deg, longitude_deg) <= tolerance_m, "{origin:?}");
 }
 
-/// With nothing expected, there must be no warning.
 #[track_caller]
-fn assert_warns(imported: &Imported, expected: &[&str]) {
-    let warnings = imported.report.warnings.join("\n");
-    assert_eq!(warnings.is_empty(), expected.is_empty(), "{warnings}");
-    assert_says(&warnings, expected);
+fn assert_notes(imported: &Imported, expected: &[&str]) {
+    assert_says(&imported.report.notes.join("\n"), expected);
 }

@@ -20,6 +20,10 @@ mod verify;
 use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
+use cellcity::city::City;
+use cellcity::plan::{Limits, Plan};
+use cellcity::trace::Trace;
+use cellcity::worker::Capacity;
 use serde_json::Value;
 
 fn cellcity(args: &[&str]) -> Command {
@@ -75,4 +79,24 @@ fn column(rows: &Value, field: &str) -> Vec<u64> {
 fn replies_to(transcript: &Path) -> Vec<Value> {
     let replies = stdout(cellcity(&["session"]).pipe_stdin(transcript).unwrap());
     replies.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// The flags of each answer that a refusal offers.
+fn offered_flags(message: &str) -> Vec<&str> {
+    let answers =
+        message.lines().filter_map(|line| line.trim().strip_prefix("If ")?.split_once(": "));
+    answers.map(|(_, flags)| flags).filter(|flags| flags.starts_with("--")).collect()
+}
+
+/// Plans for one path, in this process.
+fn plan_for(
+    city: &City,
+    trace: &Trace,
+    workers: u32,
+    ids: &[u32],
+    limits: Limits,
+    budget: Option<Capacity>,
+) -> Plan {
+    Plan::for_paths(city, std::slice::from_ref(trace), workers, ids, limits, budget, |_, _| {})
+        .unwrap()
 }

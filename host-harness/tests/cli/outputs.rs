@@ -164,8 +164,8 @@ fn a_file_sends_no_control_character_to_the_terminal_and_one_is_singular() {
     fs::write(folder.path().join("bad.csv"), "x,z\n\u{1b}[2J,1\n").unwrap();
     let mut all = String::new();
     for line in [
-        "import odd.json -o odd --name a\u{1b}[2J\rb",
-        "import odd.json -o odd2 --json",
+        "import odd.json --default-height 9 -o odd --name a\u{1b}[2J\rb",
+        "import odd.json --default-height 9 -o odd2 --json",
         "invoice --city odd",
         "record --city odd -o odd.record",
         "check odd.record",

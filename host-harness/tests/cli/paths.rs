@@ -1,7 +1,9 @@
 //! `--trace` and its flags. Every path here is authored, but for those of the real data.
 
+mod conversions;
 mod exports;
 mod faults;
+mod questions;
 
 use std::fs;
 use std::path::Path;
@@ -192,23 +194,21 @@ fn recentring_keeps_the_shape_and_moves_the_planes() {
     let east_of_camera = [[1, 0, 0, -5000]; 6];
     let pose = json!({"x": 5000, "z": 0, "planes": east_of_camera}).to_string();
     assert_eq!(recentred(&pose).poses()[0].planes, [[1.0, 0.0, 0.0, -30.0]; 6]);
-    assert!(read_in(&city, GPX, |_| {}).unwrap_err().contains("--origin, or add --recentre"));
+    assert!(read_in(&city, GPX, |_| {}).unwrap_err().contains("`origin`, or add `recentre`"));
 }
 
 #[test]
 fn a_path_that_lights_nothing_is_told_why() {
-    assert_eq!(read(GPX).warnings(), [""; 0]);
+    assert_eq!(read(GPX).why_unlit(&town()), None);
     for (text, expected) in [
         ("x,z\n5000,0", "never comes near the city"),
-        ("lat,lon\n-50,-170", " km from the middle. Add --recentre"),
+        ("lat,lon\n-50,-170", " km from the middle. Add `recentre`"),
         ("lat,lon\n10,50", "seem to be swapped"),
-        ("x,z\n-5000,0\n5000,0", "add --fps"),
-        ("x,y,z,heading,pitch\n0,900,0,0,80", "never has a nearby chunk in view"),
-        ("X,Y,Z\n10,50,0\n10.001,50.001,0", "name them lon and lat"),
-        ("time,x,z\n5,0,0\n4,9,0", "time runs backwards at point 2"),
+        ("x,z\n-5000,0\n5000,0", "between two poses"),
+        ("x,y,z,heading,pitch\n0,9000,0,0,0", "never has a nearby chunk in view"),
     ] {
-        let trace = read(text);
-        assert!(trace.warnings().concat().contains(expected), "{:?}", trace.warnings());
+        let why = read(text).why_unlit(&town()).unwrap();
+        assert!(why.contains(expected), "{why}");
     }
 }
 
@@ -216,7 +216,7 @@ fn a_path_that_lights_nothing_is_told_why() {
 fn bad_paths_name_the_place_and_the_cause() {
     let nested = format!("<gpx>{}", "<a>".repeat(200));
     let collections =
-        r#"{"type":"GeometryCollection","geometries":["#.repeat(20) + &"]}".repeat(20);
+        r#"{"type":"GeometryCollection","geometries":["#.repeat(70) + &"]}".repeat(70);
     for (text, expected) in [
         ("", "is empty"),
         ("time,x,z\n", "holds no points"),
@@ -239,15 +239,15 @@ fn bad_paths_name_the_place_and_the_cause() {
         ("<osm/>", "its root element is \"osm\""),
         ("<gpx/>", "holds no track"),
         (&nested, "limit of 127"),
-        (&collections, "limit of 16"),
-        ("[{\"x\": 1,\n", "bad JSON: EOF while parsing an object at line 2"),
+        (&collections, "limit of 127"),
+        ("[{\"x\": 1,\n", "line 2, column 0: the JSON ends early"),
         (r#"{"times":[0,10,20]}"#, "pose 1: has no position"),
         (r#"[{"x":0,"z":0},{"x":0}]"#, "pose 2: has no position"),
         (r#"[{"x":0,"z":0},{"lat":0,"lon":0}]"#, "pose 1: the path mixes"),
         (r#"{"x":0,"z":0,"planes":[1,2]}"#, "pose 1: its planes are not 24 numbers"),
         (r#"{"version":2,"poses":[]}"#, "has version 2"),
         (r#"{"type":"Polygon","coordinates":[]}"#, "holds 1 polygon but no line"),
-        (r#"{"type":"LineString","coordinates":[[1]]}"#, "position 1: a position needs"),
+        (r#"{"type":"LineString","coordinates":[[1]]}"#, "position 1: expected a position"),
         (r#"{"type":"LineString","crs":{"properties":{"name":"Narnia"}}}"#, "in WGS84"),
     ] {
         let message = read_in(&town(), text, |_| {}).unwrap_err();
@@ -295,7 +295,7 @@ fn real_data_the_yamanote_line_runs_2300_m_through_shibuya() {
     let (path, mut options) = (real_data("paths/yamanote-line.geojson"), Options::default());
     let whole = options.read(&path, &shibuya()).unwrap();
     assert_eq!(whole.poses().len(), 371);
-    assert!(whole.notes()[0].contains("its 4 lines") && whole.warnings().is_empty());
+    assert!(whole.notes()[0].contains("its 4 lines"));
 
     // A pose for each metre.
     (options.line, options.speed, options.fps) = (Some(1), Some(1.0), Some(1.0));
@@ -314,8 +314,11 @@ fn real_data_the_lake_walk_is_far_from_shibuya_until_recentred() {
     // From 14:23:59 to 16:23:49. The first of its 8 tracks is empty.
     assert_eq!(far.poses()[295].time_s, 7190.0);
     assert!(far.notes()[0].contains("its 7 lines"));
-    assert!(far.warnings()[0].contains("never comes near") && !far.comes_near(&shibuya()));
+    assert!(
+        far.why_unlit(&shibuya()).unwrap().contains("never comes near")
+            && !far.comes_near(&shibuya())
+    );
 
     options.recentre = true;
-    assert_eq!(options.read(&path, &shibuya()).unwrap().warnings(), [""; 0]);
+    assert_eq!(options.read(&path, &shibuya()).unwrap().why_unlit(&shibuya()), None);
 }

@@ -34,7 +34,7 @@ fn towers(buildings_per_chunk: &[u32]) -> City {
 fn plan(city: &City, distances_m: &[f64], limits: Limits, capacity: u32) -> Plan {
     let pose = |&x: &f64| Pose::with_planes(0.0, [x, 0.0, 0.0], View::OPEN_PLANES);
     let trace = Trace::new("", distances_m.iter().map(pose).collect());
-    Plan::new(city, &trace, 1, &[0], limits, Some(Capacity::any(capacity))).unwrap()
+    crate::plan_for(city, &trace, 1, &[0], limits, Some(Capacity::any(capacity)))
 }
 
 fn each(list: &Value, field: &str) -> Value {
@@ -133,7 +133,7 @@ fn chunks_that_are_too_large_are_blamed_and_not_the_path() {
 fn the_remedy_for_one_chunk_that_never_fits_is_not_more_workers() {
     let trace = Trace::new("", vec![Pose::with_planes(0.0, [0.0; 3], View::OPEN_PLANES)]);
     for (chunks, remedy) in [(&[50][..], "cut smaller chunks"), (&[25, 25], "add workers")] {
-        let plan = Plan::new(&towers(chunks), &trace, 1, &[0], Limits::default(), None).unwrap();
+        let plan = crate::plan_for(&towers(chunks), &trace, 1, &[0], Limits::default(), None);
         assert!(plan.verdict().answer.contains(remedy), "{:?}", plan.verdict());
     }
 }
@@ -147,9 +147,12 @@ fn the_verdict_names_the_gravest_cause() {
         (cause(&[1, 1], &[0.0], 89), "cannot start"),
         (
             cause(&[2, 500], &[0.0], 8192),
-            "dark, because the buildings of one square (chunk 1) need 10,090",
+            "dark, because the 500 buildings of one square (chunk 1) fit only in a capacity of 10,090",
         ),
-        (cause(&[1, 2], &[0.0], 8192), "the windows of one square (chunk 1) need 11,674"),
+        (
+            cause(&[1, 2], &[0.0], 8192),
+            "the 11,520 windows of one square (chunk 1) fit only in a capacity of 11,674",
+        ),
         (cause(&[1, 1], &[0.0], 8192), "one view needs 11,674 bytes"),
         (cause(&[1, 1], &[0.0], 16_384), "never holds more than 11,674 bytes"),
     ] {
@@ -194,8 +197,14 @@ fn the_preset_for_several_paths_may_exceed_that_of_each() {
 fn chunks_that_can_never_fit_are_listed_with_what_they_need() {
     let plan = plan(&towers(&[1, 2, 500]), &[0.0, 700.0], Limits::default(), 8192);
     let worker = json!(plan.budget.workers[0]);
-    assert_eq!(worker["neverTable"], json!([{"id": 2, "needsBytes": 135 + 10_000, "jobs": 4}]));
-    assert_eq!(worker["neverDetail"], json!([{"id": 1, "needsBytes": 135 + 2 * 5792, "jobs": 2}]));
+    assert_eq!(
+        worker["neverTable"],
+        json!([{"id": 2, "count": 500, "needsBytes": 135 + 10_000, "jobs": 4}])
+    );
+    assert_eq!(
+        worker["neverDetail"],
+        json!([{"id": 1, "count": 11_520, "needsBytes": 135 + 2 * 5792, "jobs": 2}])
+    );
     assert_eq!(worker["broken"], json!(["fallbacks", "noUpdate"]));
     let text = plan.diagnosis().concat().join("\n");
     assert!(text.contains("#2 needs 10,135 (4 no-updates)") && text.contains("#1 needs 11,719"));
@@ -264,7 +273,7 @@ fn too_much_metadata_is_answered_with_a_number_of_workers() {
 #[test]
 fn a_worker_that_owns_nothing_needs_nothing() {
     let city = towers(&[1]);
-    let plan = Plan::new(&city, &Trace::still(&city), 2, &[0, 1], Limits::default(), None).unwrap();
+    let plan = crate::plan_for(&city, &Trace::still(&city), 2, &[0, 1], Limits::default(), None);
     assert_eq!(
         (plan.workers[1].exact_bytes, plan.workers[1].smallest_preset),
         (Some(0), Some(8192))

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use cellcity::city::{Building, City};
-use cellcity::plan::{AnyPathPlan, Guarantee, Limits, Plan};
+use cellcity::plan::{AnyPathPlan, Guarantee, Limits};
 use cellcity::report::Report;
 use cellcity::trace::{Pose, Trace};
 use cellcity::worker::{Capacity, Chunk};
@@ -49,8 +49,8 @@ fn names_and_credits_stay_text() {
     (record.city.label, record.city.credit) = (markup.into(), Some(format!("© {markup}")));
     let city = record.city.restore().unwrap().unwrap();
     let trace = Trace::new(markup, record.poses);
-    let plan = Plan::new(&city, &trace, 1, &[0], Limits::default(), None).unwrap();
-    let report = Report::new(&city, &trace, &plan);
+    let plan = crate::plan_for(&city, &trace, 1, &[0], Limits::default(), None);
+    let report = Report::for_paths(&city, &plan);
     for text in [report.html().to_string(), report.sweep_svg().to_string()] {
         assert!(!text.contains("<script") && !text.contains('\u{1b}'));
         assert!(text.contains("© &lt;/title&gt;&lt;script&gt;alert(' &amp;&quot;')"));
@@ -61,8 +61,8 @@ fn names_and_credits_stay_text() {
 fn a_page_is_drawn_even_for_nothing() {
     let city = City::new("", 3.1, vec![], vec![]).unwrap();
     for trace in [Trace::new("", vec![]), Trace::still(&city)] {
-        let plan = Plan::new(&city, &trace, 1, &[0], Limits::default(), None).unwrap();
-        let report = Report::new(&city, &trace, &plan);
+        let plan = crate::plan_for(&city, &trace, 1, &[0], Limits::default(), None);
+        let report = Report::for_paths(&city, &plan);
         assert!(!format!("{}{}", report.html(), report.sweep_svg()).contains("NaN"));
     }
     assert!(
@@ -118,10 +118,10 @@ fn a_page_stays_small_however_large_the_city_or_the_path() {
         let trace = Trace::new("", (0..poses).map(pose).collect());
         let ids: Vec<u32> = (0..workers).collect();
         let capacity = Some(Capacity::any(5000));
-        let plan = Plan::new(&city, &trace, workers, &ids, Limits::default(), capacity).unwrap();
+        let plan = crate::plan_for(&city, &trace, workers, &ids, Limits::default(), capacity);
         let any_path =
             AnyPathPlan::new(&city, workers, &ids[..1], Guarantee::AnyView, None, |_, _| {});
-        let page = Report::new(&city, &trace, &plan).with_any_path(&any_path).html().to_string();
+        let page = Report::for_paths(&city, &plan).with_any_path(&any_path).html().to_string();
         assert!(
             page.contains("that can never fit") && page.len() < 1_000_000,
             "{chunks}: {}",

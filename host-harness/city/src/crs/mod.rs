@@ -40,7 +40,6 @@ pub(crate) struct System {
 }
 
 impl Crs {
-    pub const ADVICE: &str = "give --crs an EPSG code, a PROJ string, local or local-ft";
     /// Longitude and latitude, for a file that names no system.
     pub const DEFAULT_NAME: &str = "CRS84";
 

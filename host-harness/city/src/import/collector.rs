@@ -1,65 +1,18 @@
-//! The buildings of all files, gathered in flat lists so that a million of them stay small.
+//! The buildings of all files.
 
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::attributes::{Attributes, Facts, Height, MAX_HEIGHT_M, Source};
-use super::coordinates::{Convention, Coordinates, Declared, Measured, NAME_THE_UNIT};
+use super::attributes::{Attributes, Facts, Height, Source};
+use super::building::{Outlines, RawBuilding, widen};
+use super::coordinates::{Convention, Coordinates, Declared, Measured};
 use super::options::Options;
 use super::report::Report;
-use super::ring::{self, Point, Ring};
+use super::ring;
+use super::settings::CRS;
 use super::shape::{ONLY_A_POINT, Shape};
-use super::{doubts, hash, limits};
+use super::{doubts, hash, heights, limits};
 use crate::crs::Crs;
-use crate::input::Error;
-
-/// A building or a part, before it has a place in a city.
-#[derive(Clone, Debug)]
-pub struct RawBuilding {
-    pub points: Range<u32>,
-    /// None, for a building that is only a position.
-    pub rings: Range<u32>,
-    courtyards: Range<u32>,
-    /// Its line or its number in its file.
-    pub place: u64,
-    pub facts: Facts,
-    pub height: Option<Height>,
-    pub ground_m: Option<f32>,
-    /// Of its outline, as its file gives it.
-    pub hash: u64,
-}
-
-/// Every building's points, and how they divide into rings.
-#[derive(Default)]
-pub struct Outlines {
-    points: Vec<Point>,
-    ring_lengths: Vec<u32>,
-    /// Few buildings have any.
-    courtyards: Vec<Ring>,
-}
-
-impl Outlines {
-    pub fn points(&self, building: &RawBuilding) -> &[Point] {
-        &self.points[widen(&building.points)]
-    }
-
-    pub fn ring_lengths(&self, building: &RawBuilding) -> &[u32] {
-        &self.ring_lengths[widen(&building.rings)]
-    }
-
-    pub fn courtyards(&self, building: &RawBuilding) -> &[Ring] {
-        &self.courtyards[widen(&building.courtyards)]
-    }
-
-    pub fn rings(&self, building: &RawBuilding) -> impl Iterator<Item = &[Point]> {
-        let mut rest = self.points(building);
-        self.ring_lengths(building).iter().filter_map(move |&n| rest.split_off(..n as usize))
-    }
-}
-
-fn widen(range: &Range<u32>) -> Range<usize> {
-    range.start as usize..range.end as usize
-}
+use crate::input::{Error, Question};
 
 /// What the points of finished files measure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,6 +42,7 @@ pub struct Collector<'a> {
     /// Parts that were taken into their buildings.
     pub parts: u64,
     pub report: Report,
+    pub questions: Vec<Question>,
     files: Vec<FinishedFile>,
     /// How many buildings the finished files gave, and how many points they took.
     finished: (usize, u32),
@@ -105,6 +59,7 @@ impl<'a> Collector<'a> {
             credits: Vec::new(),
             parts: 0,
             report: Report::default(),
+            questions: Vec::new(),
             files: Vec::new(),
             finished: (0, 0),
         }
@@ -133,7 +88,6 @@ impl<'a> Collector<'a> {
         if let Some(value) = values.find(|&&value| !(value as f32).is_finite()) {
             return Err(format!("the coordinate {value:e} is out of range"));
         }
-        self.attributes.finish(&mut facts);
         let modelled = elevations
             .filter(|[low, high]| high > low)
             .map(|[low, high]| Height { metres: (high - low) as f32, source: Source::Geometry });
@@ -168,8 +122,9 @@ impl<'a> Collector<'a> {
         let whole = |cause: String| Error::new(path, cause);
         let measured = self.measure(first);
         let coordinates = Coordinates::settle(&declared, &measured, self.options).map_err(whole)?;
-        self.check_height_unit(first, &coordinates.crs).map_err(whole)?;
-        self.scale_shapes(first, &coordinates).map_err(whole)?;
+        let buildings = &mut self.buildings[first..];
+        let (attributes, report) = (&mut self.attributes, &mut self.report);
+        let unit = heights::settle(buildings, &coordinates, self.options, attributes, report);
         for building in &mut self.buildings[first..] {
             let points = &mut self.outlines.points[widen(&building.points)];
             building.hash =
@@ -187,17 +142,22 @@ impl<'a> Collector<'a> {
             _ => Frame::Earth,
         };
         if *self.frame.get_or_insert(frame) != frame {
-            return Err(whole(
+            return Err(whole(format!(
                 "cannot be joined to the files before it, as only one of them has a place on the \
-                 Earth or an origin; see --crs"
-                    .into(),
-            ));
+                 Earth or an origin; see {CRS}"
+            )));
         }
         if let Some(note) = coordinates.note(declared.convention, self.options) {
             self.report.note(note);
         }
-        let doubts = doubts::of_position(&coordinates, &declared, &measured);
-        self.report.warn(doubts.map(|doubt| format!("{}: {doubt}", path.display())));
+        let (questions, notes) =
+            doubts::of_position(&coordinates, &declared, &measured, self.options);
+        notes.into_iter().for_each(|note| self.report.note(note));
+        for question in questions.into_iter().chain(unit) {
+            if !self.questions.contains(&question) {
+                self.questions.push(question);
+            }
+        }
         self.credits.extend(declared.credit.filter(|credit| !self.credits.contains(credit)));
         Ok(())
     }
@@ -245,68 +205,9 @@ impl<'a> Collector<'a> {
                 buildings.iter().flat_map(|building| self.outlines.points(building)),
             ),
             typical_pair: self.outlines.points(&buildings[buildings.len() / 2])[0],
-            typical_span: median(outlined.map(|d| ring::span(self.outlines.points(d))).collect()),
+            typical_span: heights::median(
+                outlined.map(|d| ring::span(self.outlines.points(d))).collect(),
+            ),
         }
     }
-
-    /// Refuses bare heights that may well be feet.
-    fn check_height_unit(&self, first: usize, crs: &Crs) -> Result<(), String> {
-        let buildings = &self.buildings[first..];
-        let is_bare = |building: &&RawBuilding| {
-            matches!(
-                building.height,
-                Some(Height { source: Source::Field { is_unit_assumed: true, .. }, .. })
-            )
-        };
-        let has_feet = crs.is_in_feet() || crs.vertical_unit_m() != Some(1.0);
-        if has_feet && buildings.iter().any(|building| is_bare(&building)) {
-            return Err(format!(
-                "its coordinates are in feet, and its heights state no unit; {NAME_THE_UNIT}"
-            ));
-        }
-        let storeys: Vec<f64> = buildings
-            .iter()
-            .filter(is_bare)
-            .filter_map(|d| d.facts.storey_m())
-            .map(f64::from)
-            .collect();
-        // A floor is about 3 m, or 10 ft. One or two tall halls prove nothing.
-        if let (3.., Some(storey @ 8.0..)) = (storeys.len(), median(storeys)) {
-            return Err(format!(
-                "its heights of {storey:.1} a floor look like feet; {NAME_THE_UNIT}"
-            ));
-        }
-        Ok(())
-    }
-
-    /// Turns what came from z into metres.
-    fn scale_shapes(&mut self, first: usize, coordinates: &Coordinates) -> Result<(), String> {
-        let buildings = &mut self.buildings[first..];
-        if buildings.iter().all(|building| building.ground_m.is_none()) {
-            return Ok(());
-        }
-        let unit_m = coordinates.vertical_unit_m(self.options)?;
-        self.report.warn(doubts::of_shapes(coordinates, self.options));
-        if unit_m != 1.0 {
-            self.report.note(format!("a unit of z is {unit_m:.4} m"));
-        }
-        for building in buildings {
-            let Some(ground_m) = &mut building.ground_m else { continue };
-            *ground_m *= unit_m as f32;
-            if let Some(Height { metres, source: Source::Geometry }) = &mut building.height {
-                *metres *= unit_m as f32;
-                if f64::from(*metres) > MAX_HEIGHT_M {
-                    self.attributes
-                        .refuse_height(&mut building.facts, || format!("a shape {metres} m tall"));
-                    (building.height, building.ground_m) = (None, None);
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
-fn median(mut values: Vec<f64>) -> Option<f64> {
-    let middle = values.len().checked_sub(1)? / 2;
-    Some(*values.select_nth_unstable_by(middle, f64::total_cmp).1)
 }

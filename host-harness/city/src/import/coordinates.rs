@@ -1,12 +1,9 @@
 //! What one file's numbers mean: their system, their order and the unit of z.
 
-use super::options::Options;
+use super::options::{Options, named_crs};
 use super::ring::Point;
+use super::settings::{AXIS_ORDER, CRS};
 use crate::crs::{AxisOrder, Crs, Fit};
-
-const NAME_THE_SYSTEM: &str = "name their system with --crs, as in --crs EPSG:28992, or add \
-                               --crs local (metres) or --crs local-ft to use them as they are";
-pub const NAME_THE_UNIT: &str = "add --height-unit ft or --height-unit m";
 
 /// A format's rule for its coordinates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,9 +72,7 @@ impl Coordinates {
     ) -> Result<Self, String> {
         let name = options.crs.clone().or(declared.crs.clone());
         let mut crs = match (&name, declared.convention) {
-            (Some(name), _) => {
-                Crs::named(name).map_err(|cause| format!("{cause}; {}", Crs::ADVICE))?
-            }
+            (Some(name), _) => named_crs(name)?,
             (None, Convention::Map | Convention::Unnamed) => Crs::named(Crs::DEFAULT_NAME)?,
             (None, _) => Crs::Local(1.0),
         };
@@ -96,15 +91,8 @@ impl Coordinates {
     pub fn convert(&self, pair: Point) -> Result<Point, String> {
         self.crs.convert(self.order.east_first(pair)).ok_or_else(|| {
             let [first, second] = pair;
-            format!("{first}, {second} is no place on the Earth; check --crs and --axis-order")
+            format!("{first}, {second} is no place on the Earth; check {CRS} and {AXIS_ORDER}")
         })
-    }
-
-    /// The metres in a unit of z.
-    pub fn vertical_unit_m(&self, options: &Options) -> Result<f64, String> {
-        (options.height_unit.map(|unit| unit.metres()).or(self.crs.vertical_unit_m())).ok_or_else(
-            || format!("its x and y are in feet, and its z states no unit; {NAME_THE_UNIT}"),
-        )
     }
 
     /// What the first number of a pair is taken for.
@@ -124,11 +112,12 @@ impl Coordinates {
         Some(match (&self.name, convention) {
             (Some(name), _) => format!("coordinates are {name}, {} first", self.first_axis()),
             (None, Convention::Unnamed) if options.axis_order.is_none() => {
-                "coordinates are taken as longitude, then latitude; see --axis-order and --crs"
-                    .into()
+                format!(
+                    "coordinates are taken as longitude, then latitude; see {AXIS_ORDER} and {CRS}"
+                )
             }
             (None, Convention::CityGml | Convention::CityJson) => {
-                "no coordinate system is stated, so they are taken as metres; see --crs".into()
+                format!("no coordinate system is stated, so they are taken as metres; see {CRS}")
             }
             _ => return None,
         })
@@ -144,10 +133,17 @@ fn check_scale(crs: &Crs, measured: &Measured) -> Result<(), String> {
     let could_be_degrees = measured.bounds.as_flattened().iter().all(|value| value.abs() <= 180.0);
     let [x, y] = min;
     if crs.is_geographic() && (is_wide || is_beyond(0) || is_beyond(1)) {
-        Err(format!("coordinates such as {x}, {y} are not degrees of buildings; {NAME_THE_SYSTEM}"))
+        Err(format!(
+            "coordinates such as {x}, {y} are not degrees of buildings; name their system, as in {}, or \
+             add {} (metres) or {} to use them as they are",
+            CRS.to("EPSG:28992"),
+            CRS.to("local"),
+            CRS.to("local-ft")
+        ))
     } else if !crs.is_geographic() && is_tiny && could_be_degrees {
         Err(format!(
-            "coordinates such as {x}, {y} look like degrees; if they are, add --crs EPSG:4326"
+            "coordinates such as {x}, {y} look like degrees; if they are, add {}",
+            CRS.to("EPSG:4326")
         ))
     } else {
         Ok(())
@@ -199,23 +195,24 @@ fn settle_order(
     let is_promised = convention == Convention::CityGml
         && (name.starts_with("urn:") || name.contains("/def/crs"));
     let [first, second] = measured.bounds[0];
+    let [north_first, east_first] = ["lat-lon", "lon-lat"].map(|order| AXIS_ORDER.to(order));
     if only_north_fits && convention.is_east_first() {
         Err(format!(
             "coordinates such as {first}, {second} seem to put latitude or northing first, against \
-             the format's rule; add --axis-order lat-lon if they do, or else --axis-order lon-lat"
+             the format's rule; add {north_first} if they do, or else {east_first}"
         ))
     } else if only_north_fits {
         Ok((NorthFirst, false))
     } else if convention.is_east_first() || !(both_fit && is_open) {
         Ok((EastFirst, false))
     } else if is_promised {
-        Ok((NorthFirst, !crs.is_geographic()))
+        Ok((NorthFirst, false))
     } else if !crs.is_geographic() {
         Ok((EastFirst, true))
     } else {
         Err(format!(
-            "coordinates such as {first}, {second} could be in either order; add --axis-order \
-             lat-lon if latitude is first, or else --axis-order lon-lat"
+            "coordinates such as {first}, {second} could be in either order; add {north_first} \
+             if latitude is first, or else {east_first}"
         ))
     }
 }

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use super::attributes::MAX_HEIGHT_M;
 use super::attributes::usage::NAMES as USAGE_NAMES;
-use super::collector::{Collector, RawBuilding};
+use super::building::RawBuilding;
+use super::collector::Collector;
 use super::doubts;
 use super::options::Options;
 use super::report::{Report, tally};
 use crate::city::{BuildingSpec, usage};
-use crate::input::Error;
+use crate::input::Question;
 
 const DEFAULT_HEIGHT_M: f64 = 10.0;
 /// About the median in Shibuya.
@@ -26,12 +27,12 @@ pub fn spec(building: &RawBuilding, datum_m: Option<f32>, options: &Options) -> 
     }
 }
 
-/// Counts where the kept buildings' figures came from.
-pub fn count_sources(collector: &Collector<'_>, report: &mut Report) -> Result<(), Error> {
+/// Counts where the kept buildings' figures came from, and asks if too many heights came from nowhere.
+pub fn count_sources(collector: &Collector<'_>, report: &mut Report) -> Option<Question> {
     let Collector { buildings, attributes, options, .. } = collector;
     let default_m = options.default_height_m.unwrap_or(DEFAULT_HEIGHT_M);
-    let no_height = format!("no height, levels or 3D shape, so {default_m} m (--default-height)");
-    let bad_height = format!("an unusable height, so {default_m} m (--default-height)");
+    let no_height = format!("no height, levels or 3D shape, so {default_m} m");
+    let bad_height = format!("an unusable height, so {default_m} m");
     let no_radius = format!("a point with no radius, so {DEFAULT_RADIUS_M} m");
     let mut sources = BTreeMap::new();
     for RawBuilding { facts, height, rings, .. } in buildings {
@@ -53,29 +54,31 @@ pub fn count_sources(collector: &Collector<'_>, report: &mut Report) -> Result<(
     }
     report.kept = buildings.len() as u64;
 
-    let mut unusable = buildings.iter().filter(|building| building.facts.has_unusable_height);
-    if let (Some(first), Some(example)) = (unusable.next(), &attributes.unusable_height) {
-        if sources.is_empty() && options.default_height_m.is_none() {
-            let cause = format!(
-                "no height is a length above 0 and up to {MAX_HEIGHT_M} m, as with {example}; see \
-                 --height-field and --height-unit, or accept a default with --default-height"
-            );
-            return Err(collector.error_at(first, cause));
-        }
-        let located = collector.error_at(first, String::new());
-        let (count, place) = (1 + unusable.count(), located.place().unwrap_or_default());
-        report.warn([doubts::of_unusable_heights(count, place, example)]);
+    let unusable = buildings.iter().filter(|building| building.facts.has_unusable_height);
+    if let (count @ 1.., Some(example)) = (unusable.count(), &attributes.unusable_height) {
+        report.note(format!(
+            "heights that are not a length above 0 and up to {MAX_HEIGHT_M} m: {count}, such as {example}"
+        ));
     }
     for (&source, &count) in &sources {
         tally(&mut report.heights_from, &attributes.describe(source), count);
-        report.warn(doubts::of_unit(source, attributes));
-    }
-    if options.default_height_m.is_none() {
-        let heights = buildings.iter().map(|building| building.height);
-        report.warn(doubts::of_missing_heights(heights, attributes));
     }
     if collector.parts > 0 {
         report.note(format!("parts counted with their buildings: {}", collector.parts));
     }
-    Ok(())
+    let heights = buildings.iter().map(|building| building.height);
+    doubts::of_missing_heights(heights, attributes, default_m)
+        .filter(|_| options.default_height_m.is_none())
+}
+
+/// How many buildings of a stored city got a default height, and which.
+///
+/// Version 1 of the city folder has this only in its report's reasons, as "…height…, so 10 m".
+pub fn stored(report: &Report) -> (usize, f64) {
+    let reasons = report.defaulted_because.iter().filter(|(reason, _)| reason.contains("height"));
+    reasons.fold((0, DEFAULT_HEIGHT_M), |(total, default_m), (reason, &count)| {
+        let metres =
+            reason.split(", so ").nth(1).and_then(|rest| rest.split(' ').next()?.parse().ok());
+        (total + count as usize, metres.unwrap_or(default_m))
+    })
 }

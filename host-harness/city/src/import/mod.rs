@@ -17,9 +17,10 @@
 //! ```
 
 // `files` finds the files. A reader of `formats` hands each building's
-// `shape` and `attributes` to the `collector`, which settles a file's `coordinates` at its end. Then
-// `parts` and `placement` make the city, and `doubts` has the warnings. Imports point the same way.
+// `shape` and `attributes` to the `collector`, which settles a file's `coordinates` and `heights` at its end. Then
+// `parts` and `placement` make the city, and `doubts` has the questions. Imports point the same way.
 mod attributes;
+mod building;
 mod collector;
 mod coordinates;
 mod defaults;
@@ -28,6 +29,7 @@ mod files;
 mod folder;
 mod formats;
 mod hash;
+mod heights;
 mod imported;
 mod limits;
 mod options;
@@ -35,6 +37,7 @@ mod parts;
 mod placement;
 mod report;
 mod ring;
+mod settings;
 mod shape;
 
 use std::path::{Path, PathBuf};
@@ -43,6 +46,7 @@ use crate::city::City;
 use crate::input::{Error, sha256_hex};
 use collector::Collector;
 use imported::{Input, file_name};
+use settings::{DEFAULT_HEIGHT, HALF_EXTENT, ORIGIN};
 
 pub use crate::crs::AxisOrder;
 #[doc(hidden)]
@@ -57,7 +61,8 @@ pub use report::Report;
 /// No paths at all give the built-in synthetic city, cut and placed as the options say.
 ///
 /// # Errors
-/// If a file cannot be read, is ambiguous or is past a limit, or no building is kept.
+/// If a file cannot be read, is past a limit or keeps no building. Also if it can be read in
+/// several ways that give different cities: the error then lists each question, with its answers.
 pub fn read(paths: &[impl AsRef<Path>], options: &Options) -> Result<Imported, Error> {
     read_with_progress(paths, options, |_, _| {})
 }
@@ -82,7 +87,7 @@ pub fn read_with_progress(
         progress(done, total);
     };
     let mut imported = match &files[..] {
-        [] => adapt(Imported::whole(City::synthetic(), Vec::new()), options).map_err(failed)?,
+        [] => adapt(first, Imported::whole(City::synthetic(), Vec::new()), options)?,
         files => read_files(first, files, options, &mut advance)?,
     };
 
@@ -123,7 +128,7 @@ fn read_files(
         if files.len() > 1 {
             return Err(Error::new(path, "is a whole city, and cannot be joined to other files"));
         }
-        return adapt(whole, options).map_err(|cause| Error::new(path, cause));
+        return adapt(first, whole, options);
     }
 
     let label = match files {
@@ -136,25 +141,37 @@ fn read_files(
 }
 
 /// Applies the options to a city that came as tables and chunks.
-fn adapt(mut imported: Imported, options: &Options) -> Result<Imported, String> {
-    let Imported { city, report, .. } = &mut imported;
+fn adapt(path: &Path, mut imported: Imported, options: &Options) -> Result<Imported, Error> {
+    let Imported { city, report, invented_heights, .. } = &mut imported;
+    let (defaulted, default_m) = defaults::stored(report);
+    let changes_default = options.default_height_m.is_some_and(|metres| metres != default_m);
     let moves_origin = city.origin.zip(options.origin).is_some_and(|(own, wanted)| own != wanted);
-    if let Some(flag) = options.reading_flag().or(moves_origin.then_some("--origin")) {
-        return Err(format!("{flag} cannot change a finished city; give it the original files"));
+    let changes = moves_origin.then_some(ORIGIN).or(changes_default.then_some(DEFAULT_HEIGHT));
+    if let Some(setting) = options.reading_setting().or(changes) {
+        let cause = format!("{setting} cannot change a finished city; give it the original files");
+        return Err(Error::new(path, cause));
     }
     let grid = city.grid();
     let keeps_extent =
         options.half_extent_m.is_none_or(|m| Some(m) == grid.map(|g| g.half_extent_m));
     let keeps_size = options.chunk_size_m.is_none_or(|m| Some(m) == grid.map(|g| g.chunk_size_m));
     if !(keeps_extent && keeps_size) {
-        *city =
-            city.recut(options.half_extent_m, options.chunk_size_m).map_err(|e| e.to_string())?;
+        *city = city
+            .recut(options.half_extent_m, options.chunk_size_m)
+            .map_err(|e| Error::new(path, e))?;
         let kept = city.buildings().len() as u64;
         if kept == 0 {
-            return Err("no building is within --half-extent".into());
+            return Err(Error::new(path, format!("no building is within {HALF_EXTENT}")));
         }
         report.skip(placement::OUTSIDE, report.kept - kept);
         report.kept = kept;
     }
+
+    let with_height =
+        |metres: f32| city.buildings().iter().filter(|b| b.height_m == metres).count();
+    let invented = with_height(default_m as f32).min(defaulted) + with_height(0.0);
+    let question = doubts::of_stored_heights(invented, city.buildings().len(), default_m);
+    let question = question.filter(|_| options.default_height_m.is_none());
+    *invented_heights = Error::ask(path, Vec::from_iter(question)).err();
     Ok(imported)
 }

@@ -1,11 +1,11 @@
 //! What the caller can say about the files.
 
+use super::settings::*;
 use crate::city::{DEFAULT_FLOOR_HEIGHT_M, Origin};
 use crate::crs::{AxisOrder, Crs};
+use crate::input::Setting;
 
 /// How to read a city. The default takes everything from the files.
-///
-/// Each field is the command's flag of the same name, and errors name it by that flag.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
@@ -17,11 +17,13 @@ pub struct Options {
     pub chunk_size_m: Option<f64>,
     /// The height of a floor. By default, 3.1 m.
     pub floor_height_m: Option<f64>,
-    /// The attribute or column that holds heights, in place of the usual ones.
+    /// The attribute or column that holds heights, in place of the usual ones. Those still fill its
+    /// gaps if no building has both.
     pub height_field: Option<String>,
     /// The unit of 3D shapes' z, and of heights that do not state their own.
     pub height_unit: Option<Unit>,
-    /// The height of a building whose data gives none. By default, 10 m.
+    /// The height of a building whose data gives none. Without it, a city is read only if at most
+    /// one building in twenty lacks a height, and those get 10 m.
     pub default_height_m: Option<f64>,
     /// The attribute or column that holds the number of floors, in place of the usual ones.
     pub levels_field: Option<String>,
@@ -41,38 +43,42 @@ pub struct Options {
 impl Options {
     /// Finds a bad value before any file is read.
     pub(super) fn check(&self) -> Result<(), String> {
-        for (flag, metres) in [
-            ("--half-extent", self.half_extent_m),
-            ("--chunk-size", self.chunk_size_m),
-            ("--floor-height", self.floor_height_m),
-            ("--default-height", self.default_height_m),
+        for (setting, metres) in [
+            (HALF_EXTENT, self.half_extent_m),
+            (CHUNK_SIZE, self.chunk_size_m),
+            (FLOOR_HEIGHT, self.floor_height_m),
+            (DEFAULT_HEIGHT, self.default_height_m),
         ] {
             if let Some(metres) = metres.filter(|metres| !(metres.is_finite() && *metres > 0.0)) {
-                return Err(format!("{flag} must be a positive number of metres, not {metres}"));
+                return Err(format!("{setting} must be a positive number of metres, not {metres}"));
             }
         }
-        let crs = self.crs.as_deref().map(Crs::named).transpose();
-        crs.map(drop).map_err(|cause| format!("{cause}; {}", Crs::ADVICE))
+        self.crs.as_deref().map(named_crs).transpose().map(drop)
     }
 
     pub(super) fn floor_height_m(&self) -> f64 {
         self.floor_height_m.unwrap_or(DEFAULT_FLOOR_HEIGHT_M)
     }
 
-    /// The first flag given of those that say how to read footprints.
-    pub(super) fn reading_flag(&self) -> Option<&'static str> {
+    /// The first option given of those that say how to read footprints.
+    pub(super) fn reading_setting(&self) -> Option<Setting> {
         [
-            ("--height-field", self.height_field.is_some()),
-            ("--height-unit", self.height_unit.is_some()),
-            ("--default-height", self.default_height_m.is_some()),
-            ("--levels-field", self.levels_field.is_some()),
-            ("--usage-field", self.usage_field.is_some()),
-            ("--crs", self.crs.is_some()),
-            ("--axis-order", self.axis_order.is_some()),
+            (HEIGHT_FIELD, self.height_field.is_some()),
+            (HEIGHT_UNIT, self.height_unit.is_some()),
+            (LEVELS_FIELD, self.levels_field.is_some()),
+            (USAGE_FIELD, self.usage_field.is_some()),
+            (CRS, self.crs.is_some()),
+            (AXIS_ORDER, self.axis_order.is_some()),
         ]
         .into_iter()
-        .find_map(|(flag, is_given)| is_given.then_some(flag))
+        .find_map(|(setting, is_given)| is_given.then_some(setting))
     }
+}
+
+pub(super) fn named_crs(name: &str) -> Result<Crs, String> {
+    let advice =
+        |cause| format!("{cause}; give {CRS} an EPSG code, a PROJ string, local or local-ft");
+    Crs::named(name).map_err(advice)
 }
 
 /// A unit of length.
@@ -83,4 +89,6 @@ pub enum Unit {
     Metres,
     /// International feet, of 0.3048 m.
     Feet,
+    /// Centimetres.
+    Centimetres,
 }

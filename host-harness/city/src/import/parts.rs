@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::collector::{Collector, Outlines, RawBuilding};
+use super::building::{Outlines, RawBuilding};
+use super::collector::Collector;
 use super::ring::{self, Point};
 
 /// Drops repeats, and takes parts into their buildings.

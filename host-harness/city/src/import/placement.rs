@@ -2,16 +2,18 @@
 
 use std::path::Path;
 
-use super::collector::{Collector, Frame, RawBuilding};
+use super::building::RawBuilding;
+use super::collector::{Collector, Frame};
 use super::defaults::{count_sources, spec};
 use super::imported::Imported;
 use super::limits::MAX_REACH_M;
 use super::ring::{self, Point, Ring};
+use super::settings::{AXIS_ORDER, CRS, HALF_EXTENT, ORIGIN};
 use crate::city::{Grid, Layout, Origin, mean};
 use crate::input::Error;
 use crate::input::words::place;
 
-pub const OUTSIDE: &str = "outside --half-extent";
+pub const OUTSIDE: &str = "outside the half-extent";
 
 /// Turns a collector's points into metres east and south.
 enum Projection {
@@ -93,7 +95,8 @@ pub fn build_city(
     crop(&mut collector, &projection)?;
     let datum_m = datum_m(&collector, &projection);
     let mut report = std::mem::take(&mut collector.report);
-    count_sources(&collector, &mut report)?;
+    let missing_heights = count_sources(&collector, &mut report);
+    Error::ask(path, collector.questions.drain(..).chain(missing_heights).collect())?;
     if let (Projection::Shift([x, y]), Some(Frame::Plane)) = (&projection, collector.frame) {
         report
             .note(format!("x = 0, z = 0 is the middle of the data: {x:.2} m east, {y:.2} m north"));
@@ -126,7 +129,7 @@ pub fn build_city(
     if let Projection::Tangent(origin) = projection {
         city.origin = Some(origin);
     }
-    Ok(Imported { city, report, inputs: Vec::new() })
+    Ok(Imported { report, ..Imported::whole(city, Vec::new()) })
 }
 
 /// Drops what lies outside the half extent, and refuses what lies too far for a flat city.
@@ -147,8 +150,8 @@ fn crop(collector: &mut Collector<'_>, projection: &Projection) -> Result<(), Er
         collector.report.skip(OUTSIDE, (listed - collector.buildings.len()) as u64);
         if collector.buildings.is_empty() {
             let cause = format!(
-                "no building is within --half-extent {half_extent_m}: this one is {}; check \
-                 --origin (latitude first) and --axis-order",
+                "no building is within {HALF_EXTENT} {half_extent_m}: this one is {}; check \
+                 {ORIGIN} (latitude first) and {AXIS_ORDER}",
                 projection.describe(corner(collector, &first))
             );
             return Err(collector.error_at(&first, cause));
@@ -166,8 +169,8 @@ fn crop(collector: &mut Collector<'_>, projection: &Projection) -> Result<(), Er
         return Ok(());
     };
     let cause = format!(
-        "the building is {}, beyond the limit of {} km; choose an area with --origin (latitude \
-         first) and --half-extent, or check --crs and --axis-order",
+        "the building is {}, beyond the limit of {} km; choose an area with {ORIGIN} (latitude \
+         first) and {HALF_EXTENT}, or check {CRS} and {AXIS_ORDER}",
         projection.describe(point),
         MAX_REACH_M / 1000.0
     );

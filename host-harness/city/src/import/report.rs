@@ -30,7 +30,8 @@ pub struct Report {
     pub usages: BTreeMap<String, u64>,
     /// What else was decided on the way.
     pub notes: Vec<String>,
-    /// What may have been read wrongly. Each names the flag that settles it.
+    /// The warnings that were stored with a city folder. Reading other files gives none, since a file
+    /// that leaves a result open is refused.
     pub warnings: Vec<String>,
 }
 
@@ -43,14 +44,6 @@ impl Report {
     pub(super) fn note(&mut self, note: String) {
         if !self.notes.contains(&note) {
             self.notes.push(note);
-        }
-    }
-
-    pub(super) fn warn(&mut self, warnings: impl IntoIterator<Item = String>) {
-        for warning in warnings {
-            if !self.warnings.contains(&warning) {
-                self.warnings.push(warning);
-            }
         }
     }
 }

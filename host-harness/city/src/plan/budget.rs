@@ -52,6 +52,8 @@ pub struct WorkerBudget {
     pub never_detail: Vec<TroubledChunk>,
     /// Where a camera that stopped would evict and reload for ever.
     pub thrashing: Vec<Thrashing>,
+    /// If it does so anywhere, a capacity at which it would do so nowhere on this path.
+    pub worst_view_bytes: Option<u64>,
     /// How often each of its chunks was evicted, by ascending id.
     #[serde(skip)]
     pub(crate) evictions: Vec<u64>,
@@ -66,6 +68,8 @@ pub struct WorkerBudget {
 pub struct TroubledChunk {
     /// The chunk's id.
     pub id: u32,
+    /// The buildings of its table, or the windows of its detail.
+    pub count: u64,
     /// The least capacity that holds the part, with the metadata and, for detail, the table.
     pub needs_bytes: u64,
     /// How many of this path's jobs went without it.
@@ -115,25 +119,27 @@ impl WorkerBudget {
         share: Share,
         path: usize,
         limits: Limits,
-        replay: impl FnOnce() -> Result<(Summary, Findings), Error>,
+        replay: impl Fn(Share) -> Result<(Summary, Findings), Error>,
     ) -> Result<Self, Error> {
         let owned = city.owned_by(share.id, share.worker_count);
         let invoices: Vec<ChunkInvoice> = owned.map(|id| ChunkInvoice::of(city, id)).collect();
         let metadata_bytes = invoices.iter().map(|chunk| chunk.metadata_bytes).sum();
         let capacity = u64::from(share.capacity.bytes);
 
-        let (run, findings) = (metadata_bytes <= capacity).then(replay).transpose()?.unzip();
+        let (run, findings) =
+            (metadata_bytes <= capacity).then(|| replay(share)).transpose()?.unzip();
         let findings = findings.unwrap_or_default();
 
         let (mut never_table, mut never_detail) = (Vec::new(), Vec::new());
         for (chunk, tally) in invoices.iter().zip(&findings.chunks) {
             let with_table = metadata_bytes + chunk.table_bytes;
             let with_detail = with_table + chunk.detail_bytes();
-            let troubled = |needs_bytes, jobs| TroubledChunk { id: chunk.id, needs_bytes, jobs };
+            let troubled =
+                |count, needs_bytes, jobs| TroubledChunk { id: chunk.id, count, needs_bytes, jobs };
             if with_table > capacity {
-                never_table.push(troubled(with_table, tally.no_updates));
+                never_table.push(troubled(chunk.buildings, with_table, tally.no_updates));
             } else if with_detail > capacity {
-                never_detail.push(troubled(with_detail, tally.fallbacks));
+                never_detail.push(troubled(chunk.window_bytes, with_detail, tally.fallbacks));
             }
         }
         for chunks in [&mut never_table, &mut never_detail] {
@@ -147,6 +153,7 @@ impl WorkerBudget {
             replay: run,
             never_table,
             never_detail,
+            worst_view_bytes: enough_for_views(share, &findings, replay)?,
             thrashing: findings.thrashing,
             evictions: findings.chunks.iter().map(|tally| tally.evictions).collect(),
             timeline: findings.timeline,
@@ -163,4 +170,19 @@ impl WorkerBudget {
     pub(crate) fn meets_limits(&self) -> bool {
         self.replay.is_some() && self.broken.is_empty()
     }
+}
+
+/// Room for the heaviest view may not do, since detail that is no longer needed stays in use with its
+/// table. So each figure is tried, and raised until a replay confirms it.
+fn enough_for_views(
+    share: Share,
+    findings: &Findings,
+    replay: impl Fn(Share) -> Result<(Summary, Findings), Error>,
+) -> Result<Option<u64>, Error> {
+    let (mut wanted, mut confirmed) = (findings.wanted_bytes(), None);
+    while let Some(bytes) = wanted.filter(|&bytes| Some(bytes) > confirmed) {
+        let capacity = Capacity::any(bytes.try_into().unwrap_or(u32::MAX));
+        (wanted, confirmed) = (replay(Share { capacity, ..share })?.1.wanted_bytes(), Some(bytes));
+    }
+    Ok(confirmed)
 }

@@ -4,6 +4,7 @@ use cellcity_core::{ANALYTIC_FROM_M, Chunk, NO_UPDATE_FROM_M};
 
 use super::any_path::distance_m;
 use crate::city::City;
+use crate::input::Setting;
 use crate::input::words::count;
 
 /// The chunk whose centre lies farthest from its own bounds' corners.
@@ -33,9 +34,10 @@ impl Widest {
     pub fn complaint(&self) -> String {
         format!(
             "the chunks are too large: a worker measures distance to a chunk's centre, and chunk {}'s \
-             is up to {} m from its own buildings. Use a smaller --chunk-size",
+             is up to {} m from its own buildings. Use a smaller {}",
             self.id,
-            count(self.radius_m.round() as u64)
+            count(self.radius_m.round() as u64),
+            Setting::named("chunk_size_m")
         )
     }
 }

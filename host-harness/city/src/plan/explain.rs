@@ -232,7 +232,7 @@ fn troubled(chunks: &[TroubledChunk], counter: Counter) -> Option<String> {
 }
 
 fn thrashing(worker: &WorkerBudget) -> Option<String> {
-    let needs_bytes = worker.thrashing.iter().map(|stretch| stretch.needs_bytes).max()?;
+    let needs_bytes = worker.worst_view_bytes?;
     let poses: usize = worker.thrashing.iter().map(|stretch| stretch.pose_count()).sum();
     let stretches = worker.thrashing.iter().map(|stretch| match stretch.poses {
         [first, last] if first == last => first.to_string(),

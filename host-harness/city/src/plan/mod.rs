@@ -1,5 +1,5 @@
 //! How much memory each worker needs: a [`Plan`] for given paths, from audited replays, or an
-//! [`AnyPathPlan`] for all paths, from geometry. `docs/planning.md` explains the figures.
+//! [`AnyPathPlan`] for all paths, from geometry.
 
 mod any_path;
 mod budget;

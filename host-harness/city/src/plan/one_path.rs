@@ -20,6 +20,8 @@ pub struct PathPlan {
     pub trace: String,
     /// How many poses it has.
     pub poses: usize,
+    /// Whether the plan holds between those poses too.
+    pub followed: bool,
     /// The jobs that it lights when there is room for everything. With none it proves nothing.
     pub lit_jobs: Option<u64>,
     /// The jobs that it lights at the budget's capacity.
@@ -64,9 +66,11 @@ impl<'a> Path<'a> {
         let Replayer { city, worker_count, .. } = self.replayer;
         let worker = |(&id, roomy): (&u32, &Roomy)| {
             let share = Share { id, worker_count, capacity };
-            WorkerBudget::new(city, share, self.index, limits, || match roomy.at(capacity.bytes) {
-                Some(summary) => Ok((summary, roomy.findings.clone())),
-                None => self.replayer.watched(share),
+            WorkerBudget::new(city, share, self.index, limits, |share| {
+                match roomy.at(share.capacity.bytes) {
+                    Some(summary) => Ok((summary, roomy.findings.clone())),
+                    None => self.replayer.watched(share),
+                }
             })
         };
         self.ids.par_iter().zip(&self.roomy).map(worker).collect()
@@ -90,6 +94,7 @@ impl<'a> Path<'a> {
         PathPlan {
             trace: self.replayer.trace.label().into(),
             poses: self.replayer.trace.poses().len(),
+            followed: self.replayer.trace.is_route(),
             lit_jobs: self.roomy.iter().map(|roomy| roomy.summary.map(lit_jobs)).sum(),
             lit_jobs_at_budget: budget.iter().filter_map(|w| w.replay).map(lit_jobs).sum(),
             exact_bytes: self.exact_bytes(),

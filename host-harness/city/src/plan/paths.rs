@@ -50,6 +50,8 @@ pub struct Plan {
     /// Of several paths, each counter and the peak are the highest of any.
     #[serde(skip)]
     pub(crate) sweep: Vec<Row>,
+    #[serde(skip)]
+    traces: Vec<Trace>,
 }
 
 /// One worker's part of a [`Plan`].
@@ -92,33 +94,11 @@ pub struct Setback {
 }
 
 impl Plan {
-    /// Plans for the workers in `ids`, of `worker_count`.
+    /// Plans for the workers in `ids`, of `worker_count`, the budget that suits every one of `traces`.
+    /// A route that was read in degrees, or without times, is followed between its points.
     ///
-    /// Without a `budget` it looks closely at the preset just below the smallest that will do.
-    ///
-    /// # Errors
-    /// As [`sweep`](crate::sweep::sweep).
-    pub fn new(
-        city: &City,
-        trace: &Trace,
-        worker_count: u32,
-        ids: &[u32],
-        limits: Limits,
-        budget: Option<Capacity>,
-    ) -> Result<Self, Error> {
-        Self::for_paths(
-            city,
-            std::slice::from_ref(trace),
-            worker_count,
-            ids,
-            limits,
-            budget,
-            |_, _| {},
-        )
-    }
-
-    /// As [`new`](Self::new), for the budget that suits every one of `traces`. Now and then it tells
-    /// `progress` how much is done, and of what total.
+    /// Without a `budget` it looks closely at the preset just below the smallest that will do. Now and
+    /// then it tells `progress` how much is done, and of what total.
     ///
     /// # Errors
     /// As [`sweep`](crate::sweep::sweep).
@@ -135,6 +115,7 @@ impl Plan {
         progress: impl Fn(u64, u64) + Sync,
     ) -> Result<Self, Error> {
         assert!(!traces.is_empty(), "a plan needs a path");
+        let traces: Vec<Trace> = traces.par_iter().map(|trace| trace.followed(city)).collect();
         let poses: usize = traces.iter().map(|trace| trace.poses().len()).sum();
         let meter = Meter::new(PRESETS.len() * ids.len() * poses, &progress);
         let path = |(index, trace)| {
@@ -176,6 +157,7 @@ impl Plan {
             workers.iter().map(|w| Some(u64::from(arena(w)?) + w.off_arena_bytes)).sum()
         };
         let paths = paths.iter().zip(&sweeps).zip(&budgets);
+        let paths = paths.map(|((path, sweep), budget)| path.plan(sweep, budget, limits)).collect();
         Ok(Self {
             limits,
             worker_count,
@@ -183,13 +165,19 @@ impl Plan {
             exact_ram_bytes: ram(&|worker| worker.exact_bytes),
             preset_ram_bytes: ram(&|worker| worker.smallest_preset),
             uniform_ram_bytes: ram(&|_| smallest_preset),
-            paths: paths.map(|((path, sweep), budget)| path.plan(sweep, budget, limits)).collect(),
+            paths,
             budget: Budget::new(city, worker_count, capacity, budgets),
             is_gate: budget.is_some(),
             widest_chunk: Widest::of(city),
             workers,
             sweep,
+            traces,
         })
+    }
+
+    /// The paths as they were replayed. The plan's numbers of poses count these.
+    pub fn traces(&self) -> &[Trace] {
+        &self.traces
     }
 }
 
@@ -281,10 +269,12 @@ mod tests {
         let city = City::synthetic();
         let trace = Trace::new("", Trace::standard(&city).frames(3.0).collect());
         let capacity = Some(Capacity::preset(49_152));
-        let plan = Plan::new(&city, &trace, 6, &[2], Limits::default(), capacity).unwrap();
+        let plan =
+            Plan::for_paths(&city, &[trace], 6, &[2], Limits::default(), capacity, |_, _| {})
+                .unwrap();
         let worker = &plan.budget.workers[0];
         let telemetry = worker.replay.unwrap().telemetry;
-        assert_eq!((trace.poses().len(), worker.timeline.len()), (398, 199));
+        assert_eq!((plan.paths[0].poses, worker.timeline.len()), (398, 199));
         assert_eq!(worker.timeline.iter().map(|sample| sample.ls).max(), Some(telemetry.peak));
         assert_eq!(worker.timeline.iter().map(|s| s.evictions).sum::<u64>(), telemetry.evict);
         assert_eq!(worker.evictions.iter().sum::<u64>(), telemetry.evict);

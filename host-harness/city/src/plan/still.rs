@@ -20,7 +20,7 @@ pub struct Thrashing {
     pub poses: [usize; 2],
     /// Their times, in seconds.
     pub times: [f64; 2],
-    /// The most that one of these views keeps in use, metadata included.
+    /// The most that one of these views needs, with the metadata and any part that cannot fit.
     pub needs_bytes: u64,
 }
 
@@ -49,6 +49,16 @@ pub struct Stop<'a> {
 }
 
 impl Stop<'_> {
+    /// All that the view asks for, whether or not it can fit.
+    pub fn view_bytes(&self) -> u64 {
+        let lit = self.invoices.iter().zip(self.done.jobs()).filter(|(_, job)| wants_light(job));
+        let bytes = lit.map(|(chunk, &[_, _, distance_m, _])| {
+            let is_near = f64::from(distance_m) < ANALYTIC_FROM_M;
+            chunk.table_bytes + if is_near { chunk.detail_bytes() } else { 0 }
+        });
+        u64::from(self.done.telemetry.metadata_bytes) + bytes.sum::<u64>()
+    }
+
     /// The bytes that the view keeps in use, if repeating the batch would never stop evicting.
     /// It leaves the worker as it was.
     pub fn thrashes(&self, worker: &mut Native) -> Option<u64> {
@@ -73,11 +83,12 @@ impl Stop<'_> {
         }
 
         if needed > capacity {
-            return Some(needed);
+            return Some(self.view_bytes());
         }
         // Whether lingering detail is ever the victim depends on the order of use, so try it.
         let in_use = needed + lingering;
-        (in_use > capacity && self.never_settles(worker.clone())).then_some(in_use)
+        (in_use > capacity && self.never_settles(worker.clone()))
+            .then(|| in_use.max(self.view_bytes()))
     }
 
     /// The cache has finitely many states, so it comes back to one. It has settled if nothing was
@@ -127,10 +138,19 @@ mod tests {
         let tour = Trace::standard(&city);
         let trace =
             Trace::new("", tour.poses().iter().skip(8).step_by(2).take(14).copied().collect());
+        let traces = std::slice::from_ref(&trace);
         let (mut listed, mut settled) = (0, 0);
         for (id, kib) in [(0, 8), (1, 16), (2, 32), (3, 48)] {
             let share = Share { id, worker_count: 6, capacity: Capacity::preset(kib * 1024) };
-            let plan = Plan::new(&city, &trace, 6, &[id], Limits::default(), Some(share.capacity));
+            let plan = Plan::for_paths(
+                &city,
+                traces,
+                6,
+                &[id],
+                Limits::default(),
+                Some(share.capacity),
+                |_, _| {},
+            );
             let thrashing = &plan.unwrap().budget.workers[0].thrashing;
             for (pose, view) in trace.views().enumerate() {
                 let evictions = |wait: usize| {

@@ -1,4 +1,4 @@
-//! A plan for given paths in two sentences, which a newcomer can read without a glossary.
+//! A plan for given paths in a few sentences, which a newcomer can read without a glossary.
 
 use super::budget::WorkerBudget;
 use super::chunk_size::Widest;
@@ -41,7 +41,20 @@ impl Plan {
                 }
             ),
         };
-        Verdict { answer, cause: self.cause().unwrap_or_default(), is_enough }
+        let cause = self.cause().unwrap_or_default();
+        Verdict { answer, cause: format!("{cause} {}", self.coverage()), is_enough }
+    }
+
+    /// What the answer holds for.
+    fn coverage(&self) -> String {
+        let sparse = self.paths.iter().filter(|path| !path.followed);
+        match sparse.map(|path| path.poses).sum::<usize>() {
+            0 => "The camera was followed all the way between its points.".into(),
+            poses => format!(
+                "This holds for the {} alone: a camera that moves between poses can need more.",
+                plural(poses, "given pose")
+            ),
+        }
     }
 
     /// Says why, if the plan rests on a run that lit no job and so proves nothing.
@@ -120,26 +133,24 @@ fn fails(plan: &WorkerPlan, budget: &WorkerBudget) -> Option<String> {
     ] {
         let worst = chunks.iter().filter(|chunk| chunk.jobs > 0).max_by_key(|c| c.needs_bytes);
         if let Some(chunk) = worst.filter(|_| budget.broken.contains(&counter)) {
-            let (id, needs) = (chunk.id, count(chunk.needs_bytes));
+            let (id, many, needs) = (chunk.id, count(chunk.count), count(chunk.needs_bytes));
             return Some(format!(
-                "{harm}, because the {part} of one square (chunk {id}) need {needs} bytes"
+                "{harm}, because the {many} {part} of one square (chunk {id}) fit only in a capacity of {needs} bytes"
             ));
         }
     }
     let evicts =
         format!("evicts (drops cached data to make room) {}", plural(run.telemetry.evict, "time"));
-    Some(
-        match (budget.thrashing.iter().map(|stretch| stretch.needs_bytes).max(), plan.exact_bytes) {
-            (Some(view), _) => {
-                format!("{evicts}, because one view needs {} bytes at once", count(view))
-            }
-            (None, Some(exact)) => {
-                format!(
-                    "{evicts}, because what it caches along the way comes to {} bytes",
-                    count(exact)
-                )
-            }
-            (None, None) => evicts,
-        },
-    )
+    Some(match (budget.worst_view_bytes, plan.exact_bytes) {
+        (Some(view), _) => {
+            format!("{evicts}, because one view needs {} bytes at once", count(view))
+        }
+        (None, Some(exact)) => {
+            format!(
+                "{evicts}, because what it caches along the way comes to {} bytes",
+                count(exact)
+            )
+        }
+        (None, None) => evicts,
+    })
 }

@@ -18,6 +18,15 @@ pub struct Findings {
     pub chunks: Vec<Tally>,
     pub timeline: Vec<Sample>,
     pub thrashing: Vec<Thrashing>,
+    heaviest_view_bytes: u64,
+}
+
+impl Findings {
+    /// If a still camera would thrash anywhere, the most that any view was seen to need.
+    pub fn wanted_bytes(&self) -> Option<u64> {
+        let most = self.thrashing.iter().map(|stretch| stretch.needs_bytes).max();
+        most.map(|bytes| bytes.max(self.heaviest_view_bytes))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -64,7 +73,7 @@ impl<'a> Watched<'a> {
 
 impl Driver for Watched<'_> {
     fn send(&mut self, command: &Command) -> Result<Reply, Error> {
-        let Findings { chunks, timeline, thrashing } = &mut self.findings;
+        let Findings { chunks, timeline, thrashing, heaviest_view_bytes } = &mut self.findings;
         let slot = |id: u32| (id / self.worker_count) as usize;
         let batch = match command {
             Command::Jobs { frame, view, .. } => {
@@ -102,6 +111,7 @@ impl Driver for Watched<'_> {
                 tally.no_updates += u64::from(is_no_update(job));
             }
             let stop = Stop { city: self.city, invoices: self.invoices, batch: command, done };
+            *heaviest_view_bytes = stop.view_bytes().max(*heaviest_view_bytes);
             let has_settled = done.misses.is_empty() && sample.evictions == evictions_before;
             if !is_first
                 && !has_settled

@@ -19,7 +19,7 @@ pub const INTRODUCTION: &str = "Each worker lights its share of the city's chunk
 pub struct Verdict {
     /// One sentence: how much is enough, or whether the capacity is.
     pub answer: String,
-    /// One sentence: why.
+    /// Why, and what the answer holds for.
     pub cause: String,
     /// Whether the capacity is enough, if one was asked about.
     pub is_enough: Option<bool>,

@@ -18,7 +18,6 @@ use crate::input::words::plural;
 use crate::page::{plot, shell};
 use crate::plan::{AnyPathPlan, INTRODUCTION, Plan, Verdict, chunk_size_warning};
 use crate::record::SOURCE_LABEL;
-use crate::trace::Trace;
 
 const MAX_REMARKS: usize = 20;
 
@@ -33,19 +32,9 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    /// `plan` must be that of this city and this trace.
-    pub fn new(city: &'a City, trace: &'a Trace, plan: &'a Plan) -> Self {
-        Self::for_paths(city, std::slice::from_ref(trace), plan)
-    }
-
-    /// `plan` must be that of this city and these traces.
-    pub fn for_paths(city: &'a City, traces: &'a [Trace], plan: &'a Plan) -> Self {
-        Self {
-            city,
-            paths: Some(Paths { traces, plan }),
-            any_path: None,
-            leads_with_any_path: false,
-        }
+    /// `plan` must be that of this city.
+    pub fn for_paths(city: &'a City, plan: &'a Plan) -> Self {
+        Self { city, paths: None, any_path: None, leads_with_any_path: false }.with_paths(plan)
     }
 
     /// `plan` must be that of this city.
@@ -54,8 +43,8 @@ impl<'a> Report<'a> {
     }
 
     /// Adds the plan for given paths, and its verdict.
-    pub fn with_paths(self, traces: &'a [Trace], plan: &'a Plan) -> Self {
-        Self { paths: Some(Paths { traces, plan }), ..self }
+    pub fn with_paths(self, plan: &'a Plan) -> Self {
+        Self { paths: Some(Paths { traces: plan.traces(), plan }), ..self }
     }
 
     /// Adds the figures for any path, further down.
@@ -100,24 +89,20 @@ impl<'a> Report<'a> {
     fn header(self) -> Markup {
         let city = self.city;
         let traces = self.paths.map_or(&[][..], |paths| paths.traces);
-        let remarks = |of: fn(&Trace) -> &[String]| -> Vec<String> {
-            let named = traces.iter().flat_map(|trace| {
-                of(trace).iter().map(move |text| match traces {
-                    [_] => label(text),
-                    _ => label(&format!("{}: {text}", trace.label())),
-                })
-            });
-            named.take(MAX_REMARKS).collect()
-        };
-        let warnings = chunk_size_warning(city).into_iter().chain(remarks(Trace::warnings));
-        let notes = remarks(Trace::notes);
+        let notes = traces.iter().flat_map(|trace| {
+            trace.notes().iter().map(move |text| match traces {
+                [_] => label(text),
+                _ => label(&format!("{}: {text}", trace.label())),
+            })
+        });
+        let notes: Vec<String> = notes.take(MAX_REMARKS).collect();
         html! {
             header {
                 p.eyebrow { "CELL CITY memory report" }
                 h1 { (label(city.label())) }
                 @if let Some(plan) = self.any_path.filter(|_| self.leads_with_any_path) { (answer(plan.verdict())) }
                 @if let Some(paths) = self.paths { (answer(paths.plan.verdict())) }
-                @for warning in warnings { p.warning { b { "Warning: " } (warning) "." } }
+                @if let Some(warning) = chunk_size_warning(city) { p.warning { b { "Warning: " } (warning) "." } }
                 p.lead {
                     (plural(city.buildings().len(), "building")) " in " (plural(city.chunks().len(), "chunk")) ". "
                     @match traces {

@@ -178,7 +178,7 @@ impl Paths<'_> {
             }
             for (part, chunk) in lacking(worker) {
                 let (class, sign) = if part == "detail" { (3, "D") } else { (4, "T") };
-                let remark = format!("its {part} needs {} bytes", count(chunk.needs_bytes));
+                let remark = format!("its {part} needs a capacity of {}", count(chunk.needs_bytes));
                 squares[chunk.id as usize] = square(class, sign, remark);
             }
             for stretch in &worker.thrashing {
@@ -226,7 +226,7 @@ fn troubled_chunks(workers: &[WorkerBudget]) -> Markup {
                     (plural(chunks.len(), "chunk")) " that can never fit"
                     @if chunks.len() > MAX_TROUBLED_CHUNKS { ": the worst " (MAX_TROUBLED_CHUNKS) }
                 }
-                (table(["worker", "chunk", "lacks", "needs bytes", "times without"], rows))
+                (table(["worker", "chunk", "lacks", "capacity needed", "times without"], rows))
             }
         }
     }

@@ -19,7 +19,35 @@ impl Trace {
     /// Unless `per_second` is finite and positive.
     pub fn frames(&self, per_second: f64) -> impl Iterator<Item = Pose> + Clone {
         assert!(per_second.is_finite() && per_second > 0.0, "a frame rate must be positive");
-        self.lines().flat_map(move |line| frames_of(line, per_second))
+        self.lines().flat_map(move |line| self.frames_of(line, per_second))
+    }
+
+    pub(super) fn frames_of<'a>(
+        &'a self,
+        line: &'a [Pose],
+        per_second: f64,
+    ) -> impl Iterator<Item = Pose> + Clone {
+        (0..frame_count(line, per_second)).map(move |frame| {
+            let time_s = line[0].time_s + frame as f64 / per_second;
+            let next = line.partition_point(|pose| pose.time_s <= time_s).max(1);
+            let before = &line[next - 1];
+            let pose = line.get(next).map_or(*before, |after| {
+                let part = (time_s - before.time_s) / (after.time_s - before.time_s);
+                between(before, &self.arriving(before, after), part)
+            });
+            Pose { time_s, ..pose }
+        })
+    }
+
+    /// The camera as it reaches `to`. If it faces its motion, it turns only once it is there: a blend of
+    /// headings would turn it away from a long, straight road.
+    pub(super) fn arriving(&self, from: &Pose, to: &Pose) -> Pose {
+        match from.look.zip(to.look).filter(|_| self.faces_its_motion) {
+            Some((motion, look)) => {
+                Pose::looking(to.time_s, to.position, motion.heading_deg, look.pitch_deg)
+            }
+            None => *to,
+        }
     }
 
     /// The stretches of unbroken motion. None is empty.
@@ -37,25 +65,13 @@ pub(super) fn frame_count(line: &[Pose], per_second: f64) -> usize {
     (duration_s * per_second + FRAME_SLACK + 1.0) as usize
 }
 
-pub(super) fn frames_of(line: &[Pose], per_second: f64) -> impl Iterator<Item = Pose> + Clone {
-    (0..frame_count(line, per_second)).map(move |frame| {
-        let time_s = line[0].time_s + frame as f64 / per_second;
-        let next = line.partition_point(|pose| pose.time_s <= time_s).max(1);
-        match line.get(next) {
-            Some(after) => between(&line[next - 1], after, time_s),
-            None => Pose { time_s, ..line[next - 1] },
-        }
-    })
-}
-
-fn between(before: &Pose, after: &Pose, time_s: f64) -> Pose {
-    let part = (time_s - before.time_s) / (after.time_s - before.time_s);
+pub(super) fn between(before: &Pose, after: &Pose, part: f64) -> Pose {
     let mix = |from: f64, to: f64| from + (to - from) * part;
+    let time_s = mix(before.time_s, after.time_s);
     let position = [0, 1, 2].map(|axis| mix(before.position[axis], after.position[axis]));
     match before.look.zip(after.look) {
         Some((from, to)) => {
-            let turn_deg = (to.heading_deg - from.heading_deg + 180.0).rem_euclid(360.0) - 180.0;
-            let heading_deg = (from.heading_deg + turn_deg * part).rem_euclid(360.0);
+            let heading_deg = (from.heading_deg + from.turn_deg(to) * part).rem_euclid(360.0);
             Pose::looking(time_s, position, heading_deg, mix(from.pitch_deg, to.pitch_deg))
         }
         // A blend of two frustums need not be a frustum.

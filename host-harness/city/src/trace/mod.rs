@@ -1,10 +1,14 @@
-//! A camera's path through a city. `docs/paths.md` describes the files that hold one.
+//! A camera's path through a city.
 
+#[cfg(any(feature = "import", feature = "plan"))]
+mod follow;
 mod frames;
 mod generate;
 mod pose;
 #[cfg(feature = "import")]
 mod read;
+#[cfg(feature = "import")]
+mod unlit;
 
 use cellcity_core::{Chunk, NO_UPDATE_FROM_M, View};
 
@@ -15,22 +19,26 @@ pub use read::{ColumnChoice, Frame, Options};
 use crate::city::City;
 
 /// Poses, in the order that they are replayed.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Trace {
     label: String,
     poses: Vec<Pose>,
     /// The poses to which the camera jumps rather than moves, ascending.
     cuts: Vec<usize>,
+    /// Its points are samples of a journey, and a plan must hold for all that lies between them.
+    is_route: bool,
+    /// Its headings were derived, so it keeps each until the next point.
+    faces_its_motion: bool,
+    /// It would lie in the city's region if its latitude and longitude changed places.
+    seems_swapped: bool,
     summary: Vec<String>,
     notes: Vec<String>,
-    warnings: Vec<String>,
 }
 
 impl Trace {
     /// A trace of these poses. The worker checks them, not this type.
     pub fn new(label: impl Into<String>, poses: Vec<Pose>) -> Self {
-        let (cuts, summary, notes, warnings) = Default::default();
-        Self { label: label.into(), poses, cuts, summary, notes, warnings }
+        Self { label: label.into(), poses, ..Self::default() }
     }
 
     /// What to call it.
@@ -48,6 +56,11 @@ impl Trace {
         &self.cuts
     }
 
+    #[cfg(feature = "plan")]
+    pub(crate) fn is_route(&self) -> bool {
+        self.is_route
+    }
+
     /// Each pose as a worker is told it.
     pub fn views(&self) -> impl ExactSizeIterator<Item = View> + Clone {
         self.poses.iter().map(Pose::view)
@@ -61,11 +74,6 @@ impl Trace {
     /// What its file left unsaid, and what was assumed instead.
     pub fn notes(&self) -> &[String] {
         &self.notes
-    }
-
-    /// Why it may not be the path that its author meant.
-    pub fn warnings(&self) -> &[String] {
-        &self.warnings
     }
 
     /// Whether any pose is near enough to any chunk for a lighting update.

@@ -47,6 +47,11 @@ impl Look {
             pitch_deg: libm::atan2(up, libm::hypot(east, north)).to_degrees(),
         }
     }
+
+    /// The shorter turn to another heading, clockwise.
+    pub(super) fn turn_deg(self, to: Self) -> f64 {
+        (to.heading_deg - self.heading_deg + 180.0).rem_euclid(360.0) - 180.0
+    }
 }
 
 impl Pose {
@@ -98,6 +103,21 @@ impl Pose {
             [a, b, c, d - (a * east + b * up + c * south)].map(|value| value as f32)
         });
         Self { position, planes, ..*self }
+    }
+
+    /// The contract's plane test. Asking a worker instead would take a whole replay.
+    #[cfg(any(feature = "import", feature = "plan"))]
+    pub(super) fn sees(&self, chunk: &cellcity_core::Chunk) -> bool {
+        let farthest = |normal: f32, min: f32, max: f32| {
+            f64::from(normal) * f64::from(if normal < 0.0 { min } else { max })
+        };
+        self.planes.iter().all(|&[a, b, c, d]| {
+            farthest(a, chunk.x_min, chunk.x_max)
+                + farthest(b, chunk.y_min, chunk.y_max)
+                + farthest(c, chunk.z_min, chunk.z_max)
+                + f64::from(d)
+                >= 0.0
+        })
     }
 
     /// The part that a worker is told.

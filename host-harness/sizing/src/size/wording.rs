@@ -150,7 +150,7 @@ impl Sizing<'_> {
                 .collect();
             if keys.len() > MAX_NAMED_KEYS {
                 names.push(format!(
-                    "and {} more, which --json lists",
+                    "and {} more, which the JSON lists",
                     count(keys.len() - MAX_NAMED_KEYS)
                 ));
             }

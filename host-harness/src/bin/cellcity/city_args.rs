@@ -33,7 +33,8 @@ pub struct CityArgs {
     /// The unit of z, and of heights that state none [default: the system's, or m unless that is in doubt]
     #[arg(long, value_name = "UNIT", ignore_case = true, value_parser = crate::flags::unit())]
     height_unit: Option<Unit>,
-    /// The height of a building whose data gives none [default: 10]
+    /// The height of a building whose data gives none. Needed if more than one in twenty lack one,
+    /// and otherwise 10
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     default_height: Option<f64>,
     /// The field that holds the number of floors [default: building:levels and the like]
@@ -74,15 +75,24 @@ impl CityArgs {
 
     /// Reads the city, and says on standard error what was made of its files.
     pub fn load(&self) -> anyhow::Result<City> {
-        if !self.is_given() {
-            return Ok(City::synthetic());
-        }
-        let Imported { city, report, .. } = read(&self.city, &self.options())?;
-        // A finished city has nothing to tell, unless it was cropped.
-        if report.skipped > 0 || !report.usages.is_empty() {
+        Ok(self.import()?.city)
+    }
+
+    /// Likewise, but a stored city's invented heights must have been accepted.
+    pub fn load_for_budget(&self) -> anyhow::Result<City> {
+        let imported = self.import()?;
+        imported.check_heights()?;
+        Ok(imported.city)
+    }
+
+    fn import(&self) -> anyhow::Result<Imported> {
+        let imported = read(&self.city, &self.options())?;
+        let Imported { city, report, .. } = &imported;
+        // A finished city has nothing to tell, unless it was cropped or has something to remember.
+        if report.skipped > 0 || !report.usages.is_empty() || !report.warnings.is_empty() {
             output::note(format_args!("{}: {report}", output::printable(city.label())));
         }
-        Ok(city)
+        Ok(imported)
     }
 }
 

@@ -9,11 +9,15 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 /// The options whose flag is not their own name with hyphens.
 const RENAMED: &[(&str, &str)] = &[
+    ("altitude_m", "altitude"),
     ("chunk_size_m", "chunk-size"),
+    ("columns", "column"),
     ("default_height_m", "default-height"),
     ("floor_height_m", "floor-height"),
+    ("ground_m", "ground"),
     ("half_extent_m", "half-extent"),
     ("max_miss_percent", "max-miss"),
+    ("pitch_deg", "pitch"),
     ("ram_bytes", "ram"),
 ];
 
@@ -55,6 +59,7 @@ pub fn unit() -> impl TypedValueParser<Value = Unit> {
     one_of(&[
         (Unit::Metres, &["m", "metres", "meters", "metre", "meter"], "Metres"),
         (Unit::Feet, &["ft", "feet", "foot"], "International feet, of 0.3048 m"),
+        (Unit::Centimetres, &["cm", "centimetres", "centimeters"], "Centimetres"),
     ])
 }
 

@@ -71,9 +71,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     folder.write(|path| imported.write_folder(path, args.force))?;
 
     let (city, report) = (&imported.city, &imported.report);
-    for warning in &report.warnings {
-        output::note(format_args!("warning: {}", output::printable(warning)));
-    }
     if args.json {
         return output::json(&Summary {
             name: city.label(),
@@ -86,8 +83,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             report,
         });
     }
-    let mut report = report.clone();
-    report.warnings.clear();
     output::line(format_args!("{}\n{report}", output::city_heading(city)))?;
     if let Some(origin) = city.origin() {
         let (latitude, longitude) = (origin.latitude_deg(), origin.longitude_deg());

@@ -38,16 +38,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         "a name that ends in .svg gets the sweep's chart, which needs a path: add --trace, or write .html"
     );
     let answer = args.question.answer()?;
-    let Answer { city, traces, for_paths, for_any_path } = &answer;
+    let Answer { city, for_paths, for_any_path } = &answer;
     let unasked;
     let report = match (for_any_path, for_paths) {
         (Some(any_path), None) => Report::for_any_path(city, any_path),
-        (Some(any_path), Some(plan)) => {
-            Report::for_any_path(city, any_path).with_paths(traces, plan)
-        }
+        (Some(any_path), Some(plan)) => Report::for_any_path(city, any_path).with_paths(plan),
         (None, Some(plan)) => {
             unasked = args.question.plan_any_path(city)?;
-            Report::for_paths(city, traces, plan).with_any_path(&unasked)
+            Report::for_paths(city, plan).with_any_path(&unasked)
         }
         (None, None) => unreachable!("a question without --any-path has paths"),
     };

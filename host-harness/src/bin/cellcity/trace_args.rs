@@ -28,7 +28,8 @@ pub struct TraceArgs {
     /// Move the path's middle to the city's
     #[arg(long, alias = "recenter")]
     recentre: bool,
-    /// Resample to this many poses a second
+    /// Resample to this many poses a second. Without it, `plan` and `report` follow a path in degrees,
+    /// or one without times, all the way between its points
     #[arg(long, value_name = "RATE")]
     fps: Option<f64>,
     /// Time the path by this speed [default: its own times, or else 10]
@@ -55,7 +56,9 @@ impl TraceArgs {
                 self.trace.len()
             );
         }
-        Ok(self.load_all(city)?.remove(0))
+        let trace = self.load_all(city)?.remove(0);
+        note_if_unlit(&trace, city);
+        Ok(trace)
     }
 
     /// Every path in the order given, or else the tour. The other flags apply to each.
@@ -89,7 +92,7 @@ impl TraceArgs {
         self.line.is_some() || self.recentre || numbers.iter().any(Option::is_some)
     }
 
-    /// Prints what was read and assumed, and any warning.
+    /// Prints what was read and assumed.
     fn load_one(&self, path: &Path, city: &City) -> anyhow::Result<Trace> {
         let mut options = Options::default();
         options.columns.clone_from(&self.column);
@@ -113,12 +116,18 @@ impl TraceArgs {
             None => options.read(path, city)?,
         };
         let name = printable(&path.display().to_string());
-        for (kind, remarks) in
-            [("note", trace.summary()), ("note", trace.notes()), ("warning", trace.warnings())]
-        {
-            remarks.iter().for_each(|text| output::note(format_args!("{kind}: {name}: {text}")));
+        for text in trace.summary().iter().chain(trace.notes()) {
+            output::note(format_args!("note: {name}: {text}"));
         }
         Ok(trace)
+    }
+}
+
+pub fn note_if_unlit(trace: &Trace, city: &City) {
+    if let Some(why) = trace.why_unlit(city) {
+        for text in [why].into_iter().chain(cellcity::plan::chunk_size_warning(city)) {
+            output::note(format_args!("note: {}: {text}", printable(trace.label())));
+        }
     }
 }
 

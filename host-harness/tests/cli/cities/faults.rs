@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use cellcity::import::{AxisOrder, Unit};
+use cellcity::import::Unit;
 
 use super::*;
 
@@ -22,50 +22,41 @@ fn edited(name: &str, from: &str, to: &str) -> String {
 
 #[test]
 fn each_system_puts_its_building_where_it_stands() {
-    for (name, place, warning) in [
-        ("north-first-3035.gml", [52.518, 13.408], &["--axis-order lon-lat", "62.67"][..]),
-        ("north-first-2169.gml", [49.610, 6.136], &["--axis-order lon-lat", "49.63"]),
-        ("south-west-axes-5513.geojson", [50.087, 14.421], &[]),
-        ("swiss-ch1903.gml", [46.952, 7.440], &[]),
-        ("compound-url.gml", [50.939, 6.951], &[]),
-        ("unknown-code-9794.geojson", [48.856, 2.346], &[]),
+    for (name, place) in [
+        ("north-first-3035.gml", [52.518, 13.408]),
+        ("north-first-2169.gml", [49.610, 6.136]),
+        ("south-west-axes-5513.geojson", [50.087, 14.421]),
+        ("swiss-ch1903.gml", [46.952, 7.440]),
+        ("compound-url.gml", [50.939, 6.951]),
+        ("unknown-code-9794.geojson", [48.856, 2.346]),
     ] {
-        let imported = read(fault(name));
-        assert_at(&imported, place, 100.0);
-        assert_warns(&imported, warning);
+        assert_at(&read(fault(name)), place, 100.0);
     }
     assert_at(&read(fault("no-datum-shift-5174.geojson")), [37.5665, 126.978], 15.0);
-
-    let settled = |o: &mut Options| o.axis_order = Some(AxisOrder::NorthFirst);
-    assert_warns(&read_with(fault("north-first-2169.gml"), settled).unwrap(), &[]);
 }
 
 #[test]
-fn a_command_warns_on_standard_error_and_says_where_the_city_is() {
-    let scratch = tempfile::tempdir().unwrap();
-    let mut import = crate::cellcity(&["import", "--force", "-o"]);
-    import.arg(scratch.path()).arg(path("transform-against-extent.city.json"));
-    let expected = ["warning: ", "contradict its own geographicalExtent", "area of use"];
-    assert_says(&crate::failure(&mut import, 0), &expected);
-    let summary = crate::json(&mut import);
-    assert_says(&summary["warnings"].to_string(), &expected[1..]);
-    assert_says(&summary["notes"].to_string(), &["the city is at 21.7", "° N"]);
-
-    let mut invoice = crate::cellcity(&["invoice", "--city"]);
-    let remarks = crate::failure(invoice.arg(path("north-first-2169.gml")), 0);
-    assert_says(&remarks, &["the city is at 49.6", "\nwarning: "]);
+fn a_city_that_contradicts_itself_is_read_only_once_its_system_is_confirmed() {
+    let invoice = || {
+        let mut invoice = crate::cellcity(&["invoice", "--city"]);
+        invoice.arg(path("transform-against-extent.city.json"));
+        invoice
+    };
+    let message = crate::failure(&mut invoice(), 2);
+    let findings = ["contradict its own geographicalExtent", "area of use"];
+    assert_says(&message, &findings);
+    let confirmation = crate::offered_flags(&message)[1];
+    let notes = crate::failure(invoice().args(confirmation.split(' ')), 0);
+    assert_says(&notes, &[findings[0], findings[1], "the city is at 21.7"]);
 }
 
 #[test]
 fn z_has_the_unit_of_the_vertical_system_or_of_the_flag() {
     let feet = read(fault("vertical-feet.gml"));
     assert_near(heights(&feet)[0], 30.48, 1e-3);
-    assert_warns(&feet, &[]);
     let in_unit = |file: &[u8], unit| read_with(file, |o| o.height_unit = Some(unit)).unwrap();
-    assert_warns(&in_unit(&fault("vertical-feet.gml"), Unit::Feet), &[]);
     let overruled = in_unit(&fault("vertical-feet.gml"), Unit::Metres);
     assert_eq!(heights(&overruled), [100.0]);
-    assert_warns(&overruled, &["--height-unit", "0.3048 m"]);
 
     let flat = edited("vertical-feet.gml", ",crs:EPSG::6360", "");
     assert_eq!(heights(&read(&flat)), [100.0]);
@@ -73,7 +64,7 @@ fn z_has_the_unit_of_the_vertical_system_or_of_the_flag() {
     let named_later = flat.replace("<gml:Solid>", "<gml:Solid srsName=\"EPSG:26918+6360\">");
     assert_eq!(heights(&read(named_later)), heights(&feet));
 
-    assert_warns(&read(edited("vertical-feet.gml", "6360", "1")), &["system 1", "--height-unit"]);
+    assert_refused(edited("vertical-feet.gml", "6360", "1"), &["system 1", "--height-unit"]);
     let bare = "<bldg:measuredHeight>100</bldg:measuredHeight><bldg:lod1Solid>";
     assert_refused(edited("vertical-feet.gml", "<bldg:lod1Solid>", bare), &["--height-unit ft"]);
 }
@@ -133,15 +124,15 @@ fn a_building_id_makes_a_part_only_of_a_building_that_is_there() {
 #[test]
 fn fields_that_look_like_floor_counts_are_named() {
     let file = fault("floors-unhinted.geojson");
-    assert_warns(&read(&file), &["--levels-field", "\"floors_abo\", \"num_story\""]);
+    assert_refused(&file, &["--levels-field floors_abo", "--levels-field num_story"]);
     let named = read_with(&file, |o| o.levels_field = Some("num_story".into())).unwrap();
     assert_eq!(heights(&named), [62.0]);
-    assert_warns(&named, &[]);
 
     let mostly = json!([{"height": 9}, {"NB_ETAGES": 3, "floor_area": 80}, {"history": "old"}]);
-    let imported = read(collection(&street(mostly)));
-    assert_warns(&imported, &["2 of 3 buildings"]);
-    assert!(imported.report.warnings[0].ends_with("such as \"NB_ETAGES\""));
+    assert_refused(
+        collection(&street(mostly)),
+        &["2 of 3 buildings", "--levels-field NB_ETAGES\n       If 10 m"],
+    );
 }
 
 #[test]

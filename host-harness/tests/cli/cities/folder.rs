@@ -15,7 +15,7 @@ fn town() -> String {
 }
 
 fn import_to(folder: &Path, file: &Path) -> Command {
-    let mut command = cellcity(&["import", "-o"]);
+    let mut command = cellcity(&["import", "--default-height", "10", "-o"]);
     command.arg(folder).arg(file);
     command
 }
@@ -127,7 +127,7 @@ fn a_finished_city_can_be_cut_again_but_not_read_again() {
     assert_eq!((joined.chunks().len(), joined.chunks()[0].y_max), (1, 29.0));
     assert_says(
         &open(&version_1(), |o| o.crs = Some("local".into())).unwrap_err(),
-        &["--crs cannot change"],
+        &["`crs` cannot change"],
     );
 
     let cropped =
@@ -162,7 +162,10 @@ fn files_join_into_one_city_with_progress() {
 #[test]
 fn any_command_reports_its_import_beside_its_result() {
     let (_scratch, file) = saved("town.geojson", town());
-    let output = cellcity(&["invoice", "--json", "--city"]).arg(&file).output().unwrap();
+    let output = cellcity(&["invoice", "--json", "--default-height", "10", "--city"])
+        .arg(&file)
+        .output()
+        .unwrap();
     assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["buildings"], 3);
     assert_says(&String::from_utf8(output.stderr).unwrap(), &["kept 3, skipped 0, defaulted 1"]);
 }

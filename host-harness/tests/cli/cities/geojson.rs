@@ -68,7 +68,7 @@ fn heights_come_from_fields_then_levels_then_the_default() {
     );
     assert_eq!(counts(&imported), [11, 0, 3]);
     let report = imported.report.to_string();
-    assert_says(&report, &["2: an unusable height", "1: no height", "from feature 8 on", "-9999"]);
+    assert_says(&report, &["2: an unusable height", "1: no height", "up to 1000 m: ", "-9999"]);
 }
 
 #[test]
@@ -89,11 +89,11 @@ fn flags_choose_the_fields_the_unit_and_the_default() {
     assert_eq!(each(&imported.city, |b| b.usage)[0], OFFICE);
 
     let without_unit = read_with(&file, |o| o.height_field = Some("top".into())).unwrap();
-    assert_says(&without_unit.report.to_string(), &["top states no unit", "--height-unit"]);
+    assert_says(&without_unit.report.to_string(), &["from top (m)"]);
     let misspelt = read_with(&file, |o| o.height_field = Some("tip".into())).unwrap_err();
-    assert_says(&misspelt, &["no field \"tip\" for --height-field", "\"top\""]);
+    assert_says(&misspelt, &["no field \"tip\" for `height_field`", "\"top\""]);
     let unnamed = read(town(json!([{"MAX_HGT": 9}]))).report.to_string();
-    assert_says(&unnamed, &["--height-field", "MAX_HGT"]);
+    assert_says(&unnamed, &["`height_field`", "MAX_HGT"]);
 }
 
 #[test]
@@ -260,7 +260,7 @@ fn far_buildings_are_cropped_or_refused_but_never_folded_in() {
         })
     };
     assert_eq!(counts(&around("35.66,139.7").unwrap()), [2, 1, 2]);
-    assert_says(&around("35.66,130").unwrap_err(), &["no building is within", "--origin"]);
+    assert_says(&around("35.66,130").unwrap_err(), &["no building is within", "`origin`"]);
 }
 
 #[test]
@@ -277,7 +277,7 @@ fn a_fault_is_named_with_its_place() {
         (second(json!({"type": "Blob"})), "feature 2: \"Blob\" is not a type"),
         (second(square([139.7, 1e300], 1e-4)), "feature 2: the coordinate 1e300 is out of range"),
         (second(square([139.7, 95.0], 1e-4)), "feature 2: 139.7, 95 is no place on the Earth"),
-        (town(json!([{"height": "tall"}])), "feature 1: no height is a length"),
+        (town(json!([{"height": "tall"}])), "height \"tall\" is not a length"),
         (whole[..whole.len() - 9].into(), "cut short"),
         (format!("{whole}\n\n{{oops"), "line 3, column 2: is not valid JSON"),
         (r#"{"elements": []}"#.into(), "export it as GeoJSON"),

@@ -63,7 +63,10 @@ fn delft_is_projected_and_has_no_heights() {
 #[test]
 #[ignore = "needs CELLCITY_DATA"]
 fn new_york_is_in_feet_and_does_not_say_so() {
-    assert_refused(published("nyc-wkt-feet.csv"), &["line 2: HEIGHTROOF", "--height-unit ft"]);
+    assert_refused(
+        published("nyc-wkt-feet.csv"),
+        &["height_roof does not state", "--height-unit ft"],
+    );
     let imported =
         read_with(published("nyc-wkt-feet.csv"), |o| o.height_unit = Some(Unit::Feet)).unwrap();
     assert_eq!(counts(&imported), [499, 0, 0]);

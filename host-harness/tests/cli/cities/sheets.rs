@@ -18,7 +18,7 @@ fn a_table_is_taken_as_it_is() {
         spare: [0; 2],
     };
     let rows =
-        [row(-150.0, 40.0, 0.0, 6.0, RESIDENTIAL, 9), row(10.5, -20.25, 31.5, 8.5, OFFICE, 7)];
+        [row(-150.0, 40.0, 10.0, 6.0, RESIDENTIAL, 9), row(10.5, -20.25, 31.5, 8.5, OFFICE, 7)];
     assert_eq!(city.buildings(), rows);
     let centres: Vec<_> = city.chunks().iter().map(|c| [c.centre_x, c.centre_z]).collect();
     assert_eq!(centres, [[-192.0, 64.0], [64.0, -64.0]]);
@@ -92,9 +92,9 @@ fn every_spelling_of_a_geometry_gives_what_geojson_gives() {
 #[test]
 fn columns_that_do_not_name_their_axes_get_a_note() {
     for file in ["x,y\n4.3,52\n", "wkt\nPOINT (4.3 52)\n"] {
-        assert_says(&read(file).report.to_string(), &["longitude, then latitude", "--axis-order"]);
+        assert_says(&read(file).report.to_string(), &["longitude, then latitude", "`axis_order`"]);
     }
-    assert!(!read("lon,lat\n4.3,52\n").report.to_string().contains("--axis-order"));
+    assert!(!read("lon,lat\n4.3,52\n").report.to_string().contains("`axis_order`"));
 }
 
 #[test]

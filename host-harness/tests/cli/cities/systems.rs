@@ -19,19 +19,19 @@ fn the_area_of_use_settles_the_order_where_only_one_fits() {
         for pair in [[east, north], [north, east]] {
             let imported = read(gml(system, pair));
             assert_at(&imported, [59.323, 18.058], 100.0);
-            assert_warns(&imported, &[]);
         }
     }
     assert_refused(geojson("EPSG:3006", [north, east]), &["--axis-order lat-lon"]);
 }
 
 #[test]
-fn a_short_name_that_fits_both_ways_is_read_east_first_with_a_warning() {
+fn a_short_name_that_fits_both_ways_is_asked_about() {
     let berlin = [4_552_000.0, 3_273_000.0];
-    let imported = read(gml("EPSG:3035", berlin));
-    assert_at(&imported, [52.52, 13.40], 700.0);
-    assert_warns(&imported, &["--axis-order lat-lon"]);
-    assert_warns(&read(geojson("EPSG:3035", berlin)), &[]);
+    assert_refused(
+        gml("EPSG:3035", berlin),
+        &["E: --axis-order lon-lat", "52.5", "--axis-order lat-lon"],
+    );
+    assert_at(&read(geojson("EPSG:3035", berlin)), [52.52, 13.40], 700.0);
 }
 
 #[test]
@@ -40,17 +40,21 @@ fn axes_may_point_west_and_south() {
     assert_at(&read(gml("urn:ogc:def:crs:EPSG::5513", [1_043_056.0, 742_829.0])), prague, 100.0);
     let negated = read(geojson("EPSG:5513", [-742_839.0, -1_043_066.0]));
     assert_at(&negated, prague, 100.0);
-    assert_warns(&negated, &["point west or south"]);
+    assert_notes(&negated, &["point west or south"]);
     assert_at(&read(geojson("EPSG:2048", [53_000.0, 3_755_000.0])), [-33.921, 18.427], 100.0);
 }
 
 #[test]
-fn a_city_outside_the_area_of_use_or_without_a_datum_gets_a_warning() {
-    let in_metres = read(geojson("EPSG:2263", [300_000.0, 64_000.0]));
-    assert_warns(&in_metres, &["outside the area of use of EPSG:2263", "--crs"]);
+fn a_city_outside_the_area_of_use_is_asked_about_and_so_is_a_missing_datum_that_matters() {
+    let in_metres = geojson("EPSG:2263", [300_000.0, 64_000.0]);
+    assert_refused(in_metres, &["outside the area of use of EPSG:2263", "--crs EPSG:2263"]);
     let plane = "+proj=tmerc +lat_0=38 +lon_0=127 +ellps=bessel";
-    assert_warns(&read(geojson(plane, [0.0; 2])), &["no shift", "+towgs84"]);
-    assert_warns(&read(geojson(&format!("{plane} +towgs84=-147,506,687"), [0.0; 2])), &[]);
+    assert_notes(&read(geojson(plane, [0.0; 2])), &["no shift"]);
+    let at_origin = |system: &str| {
+        read_with(geojson(system, [0.0; 2]), |o| o.origin = "38,127".parse().ok()).map(drop)
+    };
+    assert_says(&at_origin(plane).unwrap_err(), &["no shift"]);
+    assert_eq!(at_origin(&format!("{plane} +towgs84=-147,506,687")), Ok(()));
 }
 
 #[test]
@@ -77,7 +81,9 @@ fn vertices_are_held_against_the_extent_in_every_format() {
             (model.replace("\"metadata\":{", &extent), ["geographicalExtent"]),
             (geojson("local", [100.0, 500.0]).replacen('{', &bbox, 1), ["bbox"]),
         ] {
-            assert_warns(&read(file), if agrees { &[] } else { &member });
+            let said = read_with(file, |_| {}).map(|imported| imported.report.notes.concat());
+            assert_eq!(said.is_ok(), agrees || member != ["geographicalExtent"]);
+            assert_eq!(said.unwrap_or_else(|message| message).contains(member[0]), !agrees);
         }
     }
 }

@@ -5,7 +5,7 @@ use std::fs;
 use super::faults::Read;
 use super::{read_in, town};
 
-fn read(text: &str, flags: &str) -> Read {
+pub fn read(text: &str, flags: &str) -> Read {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("log"), text).unwrap();
     Read::file(&folder.path().join("log"), &flags.split_whitespace().collect::<Vec<_>>())
@@ -66,7 +66,7 @@ fn the_same_flight_is_read_from_every_kind_of_log() {
             "properties": {"time": 10, "heading": 90, "gimbal_pitch": -20}}"#,
     ] {
         let read = read(text, "");
-        assert_eq!((read.ending(), read.warnings()), ([10.0, 30.5, 90.0, -20.0], vec![]), "{text}");
+        assert_eq!(read.ending(), [10.0, 30.5, 90.0, -20.0], "{text}");
         let northward_m = read.poses[0].position[2] - read.poses.last().unwrap().position[2];
         assert!((109.0..112.0).contains(&northward_m), "{northward_m} m in {text}");
     }
@@ -111,75 +111,83 @@ fn flags_name_what_no_word_does() {
         ),
     ] {
         let read = read(text, flags);
-        assert_eq!((read.ending(), read.warnings()), ([10.0, 30.5, 90.0, -20.0], vec![]), "{text}");
+        assert_eq!(read.ending(), [10.0, 30.5, 90.0, -20.0], "{text}");
     }
 }
 
 #[test]
-fn a_doubt_names_its_column_and_its_flag() {
+fn an_open_time_is_a_note_unless_it_places_the_poses() {
+    let rows = (0..1000).map(|step| format!("{},{},0\n", step * 5, f64::from(step) * 0.05));
     for (text, expected) in [
-        ("time,lat,lon\n0,10,20\n10000,10.001,20", "which gives 10 s, add --column time=time:ms"),
+        (&*format!("time,x,z\n{}", rows.collect::<String>()), "time=:ms"),
+        ("time,lat,lon\n0,10,20\n10000,10.001,20", "time=:ms"),
         ("time,x,z\n0,0,0\n1e7,100,0", "takes 115.7 days to cover 100 m"),
-        ("time,lat,lon\n0,10,20\n0.1,10.01,20", "--column time=time:min"),
-        ("time,x,z\n5,0,0\n5,100,0", "takes 0 s to cover 100 m"),
-        ("epoch,lat,lon\n1,10,20\n9,10.001,20", "--column time=epoch reads it"),
-        ("lat,lon,speed\n10,20,5\n10.001,20,5", "--column speed=speed:m/s reads it"),
-        ("lat,lon,wave_height\n10,20,5\n10.001,20,5", "--column height=wave_height reads it"),
-        ("lat,lon,Direction\n10,20,50\n10.001,20,55", "--column heading=Direction reads it"),
-        ("lat,lon,pitch,gimbalPitchRaw\n10,20,5,-900", "--column pitch=gimbalPitchRaw reads it"),
-        ("Lcl Time,lat,lon\nnoon,10,20", "not all its cells can be read"),
-        ("date,lat,lon\n45413.5,10,20\n45413.6,10.1,20", "--column time=date reads it"),
-        ("trip_id,x,z\na,0,0\nb,500,0", "--column line=trip_id reads it"),
+        ("time,lat,lon\n0,10,20\n0.1,10.01,20", "time=:min"),
+        ("epoch,lat,lon\n1,10,20\n9,10.001,20", "time=epoch"),
+        ("lat,lon,speed\n10,20,5\n10.001,20,5", "speed=:m/s"),
+        ("Lcl Time,lat,lon\nnoon,10,20", "not all can be read"),
+        ("date,lat,lon\n45413.5,10,20\n45413.6,10.1,20", "time=date"),
+        ("Zeit,lat,lon\n10:00:00,10,20\n10:00:09,10.001,20", "time=Zeit"),
+    ] {
+        let notes = read_in(&town(), text, |_| {}).unwrap().notes().concat();
+        let message = read_in(&town(), text, |options| options.fps = Some(1.0)).unwrap_err();
+        assert!(notes.contains(expected) && message.contains(expected), "{notes}\n{message}");
+    }
+}
+
+#[test]
+fn a_question_names_its_column_and_its_answers() {
+    for (text, expected) in [
+        ("lat,lon,wave_height\n10,20,5\n10.001,20,5", "height=wave_height"),
+        ("lat,lon,Direction\n10,20,50\n10.001,20,55", "heading=Direction"),
+        ("lat,lon,pitch,gimbalPitchRaw\n10,20,5,-900", "pitch=gimbalPitchRaw"),
+        ("trip_id,x,z\na,0,0\nb,500,0", "line=trip_id"),
         ("x,z,q_w,q_x\n0,0,0.7,0.7", "a quaternion is not read"),
         ("lat,lon,seq\n10,20,2\n10.001,20,1\n10.002,20,1", "its numbers repeat"),
-        ("lat,lon,altitude\n10,20,80\n10.001,20,80", "--column height=altitude says"),
-        ("lat,lon\n0.852681,0.041015", "--column lat=lat:rad --column lon=lon:rad"),
-        ("lat,NS,lon,EW\n4851.3,N,221.0,W", "read as degrees and minutes"),
-        ("lat,lon,hdg\n488550000,23500000,9000", "--column heading=hdg:cdeg confirms"),
-        ("x,y,z\n0,0,30\n50,80,31", "--frame east-north-up"),
-        ("x,y,z,yaw\n0,20,0,45", "--frame measures it from x"),
+        ("lat,lon,altitude\n10,20,80\n10.001,20,80", "height=altitude"),
+        ("lat,lon\n0.852681,0.041015", "lat=:rad"),
+        ("lat,lon,hdg\n488550000,23500000,9000", "heading=:cdeg"),
+        ("x,y,z\n0,0,30\n50,80,31", "east-north-up"),
+        ("x,y,z,yaw\n0,20,0,45", "turns from x"),
         ("x,y,z\n0,105,1.6\n99,125,1.6", "y varies much more than z"),
         ("x,y,z,roll\n0,55,0.3,0\n99,55,0.3,0", "the names are another program's"),
-        ("x,y,z\n0,0.1,-1\n99,0.1,-30", "--frame north-east-down"),
+        ("x,y,z\n0,0.1,-1\n99,0.1,-30", "north-east-down"),
         ("x,y,z\n4181000,850000,4724000", "Earth-centred"),
-        ("p_a_x,p_a_y,p_a_z,q_a_w,q_a_x,q_a_y,q_a_z\n0,-9,1,1,0,0,0", "\"p_a_y\" is read as up"),
-        ("t,Position\n0,\"10,20\"", "\"Position\" is read with its latitude first"),
-        ("a_lat,a_lon,b_lat,b_lon\n9,9,10,20", "--column lat=b_lat reads the other"),
-        ("x,z,a_lat,a_lon\n1,2,10,20\n2,1,10.1,20", "--column lat=a_lat reads the other"),
-        ("lat,lon,agl,alt\n10,20,0,501\n10,20.001,0,532", "it is always 0"),
-        ("lat,lon,agl,alt\n10,20,1,501\n10,20.001,,532\n10,20.002,,533", "most points lack it"),
+        (
+            "p_a_x,p_a_y,p_a_z,q_a_w,q_a_x,q_a_y,q_a_z\n0,-9,1,1,0,0,0",
+            "\"p_a_y\" may not be the height",
+        ),
+        ("t,Position\n0,\"10,20\"", "\"Position\" does not say which"),
+        ("a_lat,a_lon,b_lat,b_lon\n9,9,10,20", "lat=b_lat"),
+        ("x,z,a_lat,a_lon\n1,2,10,20\n2,1,10.1,20", "lat=a_lat"),
+        ("lat,lon,agl,alt\n10,20,0,501\n10,20.001,0,532", "the latter is always 0"),
+        (
+            "lat,lon,agl,alt\n10,20,1,501\n10,20.001,,532\n10,20.002,,533",
+            "most points lack the latter",
+        ),
         ("lat,lon,altitude,elevation\n10,20,501,-20\n10,20.001,562,-21", "elevation=altitude"),
-        ("lat,lon,z\n10,20,500", "--column elevation=z reads it"),
-        ("lat,lon,ele\n10,20,0\n10.001,20,500", "if 0 means unknown"),
+        ("lat,lon,z\n10,20,500", "elevation=z"),
+        ("lat,lon,ele\n10,20,0\n10.001,20,500", "If 0 means unknown"),
         ("easting,northing,height\n0,0,500", "never comes below 500 m"),
-        ("lat,lon,alt,bank\n10,20,900,5", "--column elevation=alt:ft"),
-        ("t,enu_x,enu_y\n0,0,0\n10,11000,0", "--column x=:cm"),
-        ("Zeit,lat,lon\n10:00:00,10,20\n10:00:09,10.001,20", "--column time=Zeit reads it"),
+        ("lat,lon,alt,bank\n10,20,900,5", "elevation=:ft"),
+        ("t,enu_x,enu_y\n0,0,0\n10,11000,0", "x=:cm"),
         ("time,lat,lon\n0,50,10.1\n9,50.001,10.1\n18,50.002,10", "jumps 7170 m in 9 s at point 3"),
-        ("time,lat,lon\n9,10,20\n0,10.001,20", "--column order=time sorts them"),
+        ("time,lat,lon\n9,10,20\n0,10.001,20", "order=time"),
         ("lat,lon,heading\n10,20,0\n10,20.001,0", "faces north wherever it goes"),
-        ("lat,lon,gimbal_pitch\n10,20,60", "--column pitch=:-deg"),
+        ("lat,lon,gimbal_pitch\n10,20,60", "pitch=:-deg"),
         ("enu_x,enu_y,enu_z,yaw,pitch\n0,0,9,0,20", "a turn about y lowers the nose"),
         (r#"{"position": [0, 9, 0], "target": [5, 0, 0]}"#, "a direction or a target is not read"),
         (r#"{"translation": [0, 9, 0], "rotation": [1, 0, 0, 0]}"#, "a quaternion is not read"),
         (
             r#"{"type": "Feature", "properties": {"altitude": 120},
                 "geometry": {"type": "LineString", "coordinates": [[20, 10], [20, 10.001]]}}"#,
-            "--column elevation=altitude reads it",
+            "elevation=altitude",
         ),
-        ("lat,lon,$(hgt)\n10,20,5", "--column height=3 reads it"),
+        ("lat,lon,$(hgt)\n10,20,5", "height=$(hgt)"),
     ] {
-        let warnings = read_in(&town(), text, |_| {}).unwrap().warnings().concat();
-        assert!(warnings.contains(expected), "{text}: {warnings}");
+        let message = read_in(&town(), text, |_| {}).expect_err(text);
+        assert!(message.contains(expected), "{text}: {message}");
     }
-}
-
-#[test]
-fn a_dense_log_in_milliseconds_is_doubted() {
-    let rows = (0..1000).map(|step| format!("{},{},0\n", step * 5, f64::from(step) * 0.05));
-    let text = format!("time,x,z\n{}", rows.collect::<String>());
-    let warnings = read_in(&town(), &text, |_| {}).unwrap().warnings().concat();
-    assert!(warnings.contains("which gives 5 s, add --column time=time:ms"), "{warnings}");
 }
 
 #[test]
@@ -222,7 +230,7 @@ fn plain_files_of_our_own_are_taken_at_their_word() {
         ),
     ] {
         let read = read(text, "");
-        assert_eq!((read.ending(), read.warnings()), (ending, vec![]), "{text}");
+        assert_eq!(read.ending(), ending, "{text}");
     }
 }
 
@@ -235,7 +243,7 @@ fn a_flag_that_fits_no_column_lists_those_there_are() {
     };
     assert!(
         choose("time=stamp")
-            .contains(r#"has no column "stamp" for --column time; it has "t", "x""#)
+            .contains(r#"has no column "stamp" for `columns` time; it has "t", "x""#)
     );
     assert!(choose("time=t:ft").contains("The units of time are s, ms, us"));
 }

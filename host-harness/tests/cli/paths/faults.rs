@@ -42,13 +42,6 @@ impl Read {
         [last.time_s - first.time_s, last.position[1], heading_deg, look.pitch_deg]
             .map(|value| (value * 10.0).round() / 10.0)
     }
-
-    /// Those about the reading. Whether the camera sees the one building is beside the point.
-    pub fn warnings(&self) -> Vec<&str> {
-        let is_doubt =
-            |line: &&str| line.starts_with("warning:") && !line.contains("nothing is lit");
-        self.stderr.lines().filter(is_doubt).collect()
-    }
 }
 
 fn read(name: &str, flags: &[&str]) -> Read {
@@ -56,10 +49,12 @@ fn read(name: &str, flags: &[&str]) -> Read {
 }
 
 #[test]
-fn what_the_file_settles_is_read_without_a_warning() {
+fn what_the_file_settles_is_read_unasked() {
     for (name, poses, ending) in [
         ("gimbal-beside-airframe.csv", 2, [5.0, 121.9, 90.0, -80.0]),
         ("basic-timestamps.csv", 2, [10.0, 2.0, 90.0, 0.0]),
+        ("microsecond-boot.csv", 2, [10.0, 2.0, 0.0, 0.0]),
+        ("spreadsheet-serial-dates.csv", 3, [20.0, 50.0, 0.0, 0.0]),
         ("hour-24.gpx", 2, [10.0, 2.0, 90.0, 0.0]),
         ("nan-heading.csv", 2, [10.0, 2.0, 0.0, 0.0]),
         ("unknown-course.csv", 3, [20.0, 2.0, 90.0, 0.0]),
@@ -68,56 +63,43 @@ fn what_the_file_settles_is_read_without_a_warning() {
     ] {
         let read = read(name, &[]);
         assert_eq!((read.poses.len(), read.ending()), (poses, ending), "{name}");
-        assert_eq!(read.warnings(), [""; 0], "{name}");
     }
     let course = read("unknown-course.csv", &[]).poses[0].look.unwrap().heading_deg;
     assert_eq!(course.round(), 90.0);
 }
 
 #[test]
-fn what_it_leaves_open_is_doubted_and_the_flags_in_the_warnings_settle_it() {
-    for (name, flags, ending, is_right_unasked) in [
-        ("dji-prefixed.csv", &["height=OSD.height [m]"][..], [10.0, 40.0, 90.0, -30.0], true),
-        ("mission-altitude.csv", &["height=altitude(m)"], [22.1, 120.0, 0.0, -60.0], true),
-        ("logger-sea-level-height.csv", &["elevation=HEIGHT"], [10.0, 2.0, 0.0, 0.0], false),
-        ("hemisphere-columns.csv", &["height=HEIGHT"], [10.0, 30.0, 224.7, 0.0], true),
-        ("hemisphere-suffix.csv", &["height=HEIGHT"], [10.0, 30.0, 0.0, 0.0], true),
-        ("unit-in-cell.csv", &["height=height"], [10.0, 32.5, 0.0, 0.0], true),
-        ("avionics-names.csv", &["elevation=AltMSL:ft"], [20.0, 154.4, 0.0, 0.0], false),
-        ("microsecond-boot.csv", &["time=timestamp:us"], [10.0, 2.0, 0.0, 0.0], true),
-        ("spreadsheet-serial-dates.csv", &["time=time:days"], [20.0, 50.0, 0.0, 0.0], true),
-        (
-            "degrees-e7.csv",
-            &["lat=lat:e7", "lon=lon:e7", "elevation=alt:mm"],
-            [10.0, 2.0, 0.0, 0.0],
-            true,
-        ),
-        (
-            "microsecond-ned.csv",
-            &["time=timestamp:us", "heading=heading:rad", "north-east-down"],
-            [10.0, 30.0, 90.0, 0.0],
-            false,
-        ),
+fn what_it_leaves_open_is_asked_and_the_offered_flags_settle_it() {
+    for (name, flags, ending) in [
+        ("dji-prefixed.csv", &["height=OSD.height [m]"][..], [10.0, 40.0, 90.0, -30.0]),
+        ("mission-altitude.csv", &["height=altitude(m)"], [22.1, 120.0, 0.0, -60.0]),
+        ("logger-sea-level-height.csv", &["elevation=HEIGHT"], [10.0, 2.0, 0.0, 0.0]),
+        ("hemisphere-columns.csv", &["height=HEIGHT"], [10.0, 30.0, 224.7, 0.0]),
+        ("hemisphere-suffix.csv", &["height=HEIGHT"], [10.0, 30.0, 0.0, 0.0]),
+        ("unit-in-cell.csv", &["height=height"], [10.0, 32.5, 0.0, 0.0]),
+        ("avionics-names.csv", &["elevation=:ft"], [20.0, 154.4, 0.0, 0.0]),
+        ("degrees-e7.csv", &["lat=:e7", "lon=:e7", "elevation=:mm"], [10.0, 2.0, 0.0, 0.0]),
+        ("microsecond-ned.csv", &["heading=:rad", "north-east-down"], [10.0, 30.0, 90.0, 0.0]),
     ] {
-        let unasked = read(name, &[]);
-        assert_eq!(unasked.ending() == ending, is_right_unasked, "{name}: {:?}", unasked.ending());
-        let warnings = unasked.warnings().concat();
-        assert!(flags.iter().all(|flag| warnings.contains(flag)), "{warnings}");
+        let folder = tempfile::tempdir().unwrap();
+        let message =
+            failure(&mut record(&fault(name), &folder.path().join("o"), &["--recentre"]), 2);
+        assert!(flags.iter().all(|flag| message.contains(flag)), "{message}");
 
         let pair = |&value| [if str::contains(value, '=') { "--column" } else { "--frame" }, value];
         let told = read(name, &flags.iter().flat_map(pair).collect::<Vec<_>>());
-        assert_eq!((told.ending(), told.warnings()), (ending, vec![]), "{name}");
+        assert_eq!(told.ending(), ending, "{name}");
     }
 }
 
 #[test]
 fn a_stray_byte_in_an_unused_cell_costs_no_row() {
-    assert_eq!(read("dji-prefixed.csv", &[]).poses.len(), 3);
+    assert_eq!(read("dji-prefixed.csv", &["--altitude", "5"]).poses.len(), 3);
 }
 
 #[test]
 fn north_east_down_moves_north() {
-    let poses = read("microsecond-ned.csv", &["--frame", "ned"]).poses;
+    let poses = read("microsecond-ned.csv", &["--frame", "ned", "--column", "heading=:rad"]).poses;
     assert_eq!([0, 1, 2].map(|i| poses[1].position[i] - poses[0].position[i]), [0.0, 0.0, -100.0]);
 }
 
@@ -128,7 +110,9 @@ fn each_path_begins_in_its_own_hemisphere() {
         ("hemisphere-suffix.csv", "10,-20"),
         ("degrees-e7.csv", "10,20"),
     ] {
-        let trace = Trace::read(&fault(name), &city(&fault("one-building.csv"), origin)).unwrap();
+        let mut options = cellcity::trace::Options::default();
+        options.altitude_m = Some(5.0);
+        let trace = options.read(&fault(name), &city(&fault("one-building.csv"), origin)).unwrap();
         let [x, _, z] = trace.poses()[0].position;
         assert!(x.hypot(z) < 0.001, "{name}: {x}, {z}");
     }
@@ -154,7 +138,7 @@ fn the_notes_say_what_was_read() {
 fn the_gap_between_two_lines_takes_no_frames_and_no_part_of_the_duration() {
     for name in ["two-days.gpx", "newest-first.gpx"] {
         let read = read(name, &["--fps", "1"]);
-        assert_eq!((read.poses.len(), read.warnings()), (62, vec![]));
+        assert_eq!(read.poses.len(), 62);
         assert!(read.stderr.contains("in 60 s"), "{}", read.stderr);
     }
 }
@@ -175,9 +159,9 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
     for (path, expected) in [
         (fault("open-quote.csv"), ["line 3", "a quote is never closed"]),
         (fault("point-before-comma.csv"), ["line 3: x \"1.200\"", "a thousands separator"]),
-        (fault("track.kml"), ["is KML", "gpsbabel -i kml"]),
-        (fault("camera.czml"), ["is CZML", "jq -r"]),
-        (written("a.tcx", tcx), ["is TCX", "gpsbabel -i gtrnctr"]),
+        (fault("track.kml"), ["is KML", "paths are read from"]),
+        (fault("camera.czml"), ["is CZML", "paths are read from"]),
+        (written("a.tcx", tcx), ["is TCX", "-i gtrnctr"]),
         (written("a.fit", b"\x0e\x10\xd9\x07\xff\x90\0\0.FIT\0\0"), ["is FIT", "-i garmin_fit"]),
     ] {
         let message = failure(&mut record(&path, &folder.path().join("out.json"), &[]), 2);

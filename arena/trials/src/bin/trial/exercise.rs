@@ -5,6 +5,7 @@ use cellcity_arena::{AdmitError, Arena, Cache, Directory, EntryError, FillError,
 
 use crate::digest::{Digest, write_pattern};
 use crate::policy::ChosenPolicy;
+use crate::random::Random;
 use crate::report;
 
 const STEPS: u16 = 3000;
@@ -21,22 +22,10 @@ pub fn run(memory: &mut [u8]) {
     arena(&mut memory[..CAPACITY]);
 }
 
-/// Marsaglia's xorshift, which an 8-bit processor can afford.
-struct Random(u32);
-
-impl Random {
-    fn below(&mut self, end: usize) -> usize {
-        self.0 ^= self.0 << 13;
-        self.0 ^= self.0 >> 17;
-        self.0 ^= self.0 << 5;
-        (self.0 % end as u32) as usize
-    }
-
-    /// Mostly small, and now and then more than the capacity.
-    fn len(&mut self) -> usize {
-        let end = if self.below(16) == 0 { CAPACITY + 256 } else { 200 };
-        self.below(end)
-    }
+/// Mostly small, and now and then more than the capacity.
+fn any_len(random: &mut Random) -> usize {
+    let end = if random.below(16) == 0 { CAPACITY + 256 } else { 200 };
+    random.below(end)
 }
 
 impl Observer<u32> for Digest {
@@ -102,12 +91,12 @@ fn step(
         })?,
         6..=8 => cache.unlock(&key)?,
         9 | 10 => digest.bytes(cache.remove(&key)?),
-        11..=13 => digest.bytes(cache.resize(&key, random.len())?),
+        11..=13 => digest.bytes(cache.resize(&key, any_len(random))?),
         14 => cache.insert(key, &key.to_le_bytes()[..number % 5])?,
         15 => digest.bytes(cache.mark_dirty(&key)?),
         16..=18 => digest.bytes(cache.get(&key).ok_or(EntryError::Absent)?),
         choice => {
-            let len = if choice < 24 { random.len() } else { 5 * number };
+            let len = if choice < 24 { any_len(random) } else { 5 * number };
             let fill = |bytes: &mut [u8]| {
                 write_pattern(bytes, len as u8);
                 if choice == 19 { Err(()) } else { Ok(()) }
@@ -134,7 +123,7 @@ fn arena(memory: &mut [u8]) {
             (Some(handle), 3) => arena.pin(handle),
             (Some(handle), 4 | 5) => arena.unpin(handle),
             (Some(handle), 6) => arena.get(handle).map(|bytes| digest.bytes(bytes)),
-            _ => match arena.alloc(random.len()) {
+            _ => match arena.alloc(any_len(&mut random)) {
                 Ok(handle) => {
                     arena.get_mut(handle).map(|bytes| write_pattern(bytes, digest.value() as u8))
                 }

@@ -11,10 +11,13 @@ mod exercise;
 mod log;
 mod measure;
 mod policy;
+mod random;
 #[cfg(board = "avr")]
 mod register;
 mod replay;
 mod report;
+#[cfg(board = "m4")]
+mod shared;
 #[cfg(board = "m4")]
 mod worst;
 
@@ -34,16 +37,23 @@ fn run() -> ! {
     #[cfg(not(board = "ppc64"))]
     measure::check_stopwatch();
     let memory = &raw mut MEMORY;
-    // SAFETY: this runs once, and the memory begins as a cache.
-    replay::run(unsafe { &mut (*memory).glyphs });
+    if cfg!(feature = "replay") {
+        // SAFETY: this runs once, and the memory begins as a cache.
+        replay::run(unsafe { &mut (*memory).glyphs });
+    }
     // SAFETY: the cache is done with, and every byte is written before it is borrowed.
     let bytes = unsafe {
         memory.write_bytes(0, 1);
         &mut (*memory).bytes
     };
-    exercise::run(bytes);
+    if cfg!(feature = "exercise") {
+        exercise::run(bytes);
+    }
     #[cfg(board = "m4")]
-    worst::run();
+    {
+        worst::run();
+        shared::run();
+    }
     report::line(&["end"], &[]);
     board::exit(0)
 }

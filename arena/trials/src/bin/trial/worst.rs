@@ -1,4 +1,4 @@
-//! One insert from each of the worst states that we can build, against the formula in `docs/cache.md`.
+//! One insert from each of the worst states that we can build, against the formula of the manual.
 
 use cellcity_arena::{Adaptive, Cache, Config, Lru, Mode, Sieve};
 
@@ -18,9 +18,9 @@ pub fn run() {
     // SAFETY: this runs once.
     let memory = unsafe { &mut *memory };
     for slots in [1000, 4000] {
-        states::<Lru>("lru", [1000, 400, 600, 3], slots, memory);
-        states::<Sieve>("sieve", [1000, 500, 700, 3], slots, memory);
-        states::<Adaptive>("adaptive", [1000, 1200, 4000, 3], slots, memory);
+        states::<Lru>("lru", [1000, 200, 350, 3], slots, memory);
+        states::<Sieve>("sieve", [1000, 250, 350, 3], slots, memory);
+        states::<Adaptive>("adaptive", [1000, 900, 2200, 3], slots, memory);
     }
 }
 

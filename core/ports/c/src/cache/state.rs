@@ -186,7 +186,7 @@ impl<K: Key + ?Sized, O: Observer<K>> Object<K, O> {
             let mut draft = CacheEntry { value: lend(bytes), ..CacheEntry::of((bytes, [0; 4])) };
             let is_filled = fill(&mut draft);
             // What could not be kept must not be dropped unnoticed.
-            let can_keep = (keeps_meta || draft.meta.words.iter().all(|&word| word == 0))
+            let can_keep = (keeps_meta || draft.meta.words == [0; 4])
                 && (has_clock || draft.deadline == u64::MAX);
             let filled = Filled::new(draft.len).meta(draft.meta.words).deadline(draft.deadline);
             (is_filled && can_keep).then_some(filled).ok_or(())

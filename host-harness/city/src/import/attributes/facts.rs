@@ -23,14 +23,18 @@ fn taller(first: Option<Height>, second: Option<Height>) -> Option<Height> {
 /// What the attributes of one building or part say.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Facts {
-    pub(super) stated_height: Option<Height>,
+    stated_height: Option<Height>,
     /// Whether that is only a part's, which may be a porch's.
     is_height_partial: bool,
+    /// From a usual field, where the user chose another.
+    spare_height: Option<Height>,
     /// With the rank of its field.
     pub(super) levels: Option<(u8, f32)>,
     /// With the rank of its field.
     pub(super) usage: Option<(u8, u8)>,
     pub has_unusable_height: bool,
+    /// A height without a unit was too large to be metres.
+    pub has_large_height: bool,
     pub radius_m: Option<f32>,
     pub seed: Option<u8>,
     pub id: Option<u64>,
@@ -56,6 +60,34 @@ impl Facts {
         } else {
             self.stated_height.or(counted)
         }
+    }
+
+    /// Keeps the height of the most trusted field.
+    pub(super) fn offer_height(&mut self, height: Height, is_spare: bool) {
+        let kept = if is_spare { &mut self.spare_height } else { &mut self.stated_height };
+        let rank = |height: &Height| match height.source {
+            Source::Field { index, .. } => index,
+            _ => u8::MAX,
+        };
+        // One field may come several times: to the eaves, say, and to the ridge.
+        let is_better = |kept: Height| {
+            rank(&height) < rank(&kept)
+                || (height.source == kept.source && height.metres > kept.metres)
+        };
+        if kept.is_none_or(is_better) {
+            *kept = Some(height);
+        }
+    }
+
+    /// Whether both the chosen field and a usual one give it a height.
+    pub fn has_rival_heights(&self) -> bool {
+        self.stated_height.is_some() && self.spare_height.is_some()
+    }
+
+    /// Lets a usual field stand in for the chosen one, and returns its height if it has one.
+    pub fn use_spare_height(&mut self) -> Option<Height> {
+        self.stated_height = self.stated_height.or(self.spare_height);
+        self.spare_height
     }
 
     pub fn usage(&self) -> Option<u8> {

@@ -10,6 +10,7 @@ impl Unit {
         match self {
             Self::Metres => 1.0,
             Self::Feet => 0.3048,
+            Self::Centimetres => 0.01,
         }
     }
 
@@ -17,17 +18,24 @@ impl Unit {
         match self {
             Self::Metres => "m",
             Self::Feet => "ft",
+            Self::Centimetres => "cm",
         }
     }
 
     pub(super) fn named(word: &str) -> Option<Self> {
         let is_in = |words: &[&str]| words.iter().any(|known| known.eq_ignore_ascii_case(word));
-        is_in(&METRES).then_some(Self::Metres).or(is_in(&FEET).then_some(Self::Feet))
+        let units =
+            [(&METRES[..], Self::Metres), (&FEET, Self::Feet), (&["cm"], Self::Centimetres)];
+        units.into_iter().find_map(|(words, unit)| is_in(words).then_some(unit))
     }
 
     /// Each way to take a unit off the end of a name.
     pub(super) fn suffixes_of(name: &str) -> impl Iterator<Item = (&str, Self)> {
-        METRES.iter().chain(&FEET).filter_map(|w| name.strip_suffix(w).zip(Self::named(w)))
+        METRES
+            .iter()
+            .chain(&FEET)
+            .chain(&["cm"])
+            .filter_map(|w| name.strip_suffix(w).zip(Self::named(w)))
     }
 }
 
@@ -62,7 +70,6 @@ pub fn parse(text: &str) -> Option<(f64, Option<Unit>)> {
     }
     match rest.trim_end_matches('.') {
         "" => Some((value, None)),
-        word if word.eq_ignore_ascii_case("cm") => Some((value / 100.0, Some(Unit::Metres))),
         word => Some((value, Some(Unit::named(word)?))),
     }
 }
@@ -92,7 +99,7 @@ mod tests {
             ("12m", 12.0, Some(Unit::Metres)),
             ("12.5\u{a0}Metres", 12.5, Some(Unit::Metres)),
             ("１２．５ｍ", 12.5, Some(Unit::Metres)),
-            ("1250 cm", 12.5, Some(Unit::Metres)),
+            ("1250 cm", 1250.0, Some(Unit::Centimetres)),
             ("40 ft.", 40.0, Some(Unit::Feet)),
             ("40feet", 40.0, Some(Unit::Feet)),
             ("40'", 40.0, Some(Unit::Feet)),

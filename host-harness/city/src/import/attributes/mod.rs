@@ -5,15 +5,17 @@ mod length;
 mod names;
 pub mod usage;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use super::hash;
 use super::options::{Options, Unit};
+use super::settings::{HEIGHT_FIELD, LEVELS_FIELD, USAGE_FIELD};
 use crate::input::quoted;
+use crate::input::words::quoted_list;
 pub use facts::{Facts, Height, Source};
 pub use length::unit_symbol;
-pub use names::Role;
-use names::{CHOSEN, HEIGHT_ROOF, HEIGHTS, METRIC_HEIGHTS, Meaning};
+use names::{CHOSEN, HEIGHTS, Meaning};
+pub use names::{HEIGHT_ROOF, Role};
 
 /// Above any building. Larger values, like zero and negative ones, are how files say "unknown".
 pub const MAX_HEIGHT_M: f64 = 1_000.0;
@@ -26,14 +28,14 @@ const BLANKS: [&str; 9] = ["", "null", "none", "nan", "na", "n/a", "#n/a", "-", 
 /// Reads attributes, and remembers what it met.
 pub struct Attributes<'a> {
     options: &'a Options,
-    roles: HashMap<String, Role>,
+    roles: BTreeMap<String, Role>,
     /// The first height that made no sense, with its field.
     pub unusable_height: Option<String>,
 }
 
 impl<'a> Attributes<'a> {
     pub fn new(options: &'a Options) -> Self {
-        Self { options, roles: HashMap::new(), unusable_height: None }
+        Self { options, roles: BTreeMap::new(), unusable_height: None }
     }
 
     pub fn role(&mut self, name: &str) -> Role {
@@ -47,7 +49,7 @@ impl<'a> Attributes<'a> {
         role
     }
 
-    /// Whether a flag names this field.
+    /// Whether an option names this field.
     pub fn is_chosen(&self, name: &str) -> bool {
         let Options { height_field, levels_field, usage_field, .. } = self.options;
         [height_field, levels_field, usage_field].iter().any(|field| field.is_some())
@@ -66,7 +68,18 @@ impl<'a> Attributes<'a> {
         }
         facts.has_other_tag |= role.is_other_tag;
         match role.meaning {
-            Meaning::Height(index, unit) => self.read_height(facts, name, index, unit, text)?,
+            Meaning::Height(index, unit) => match self.height(index, unit, text) {
+                Ok(height) => facts.offer_height(height, false),
+                Err(is_large) => {
+                    facts.has_large_height |= is_large;
+                    self.refuse_height(facts, || format!("{name} {}", quoted(text)));
+                }
+            },
+            Meaning::SpareHeight(index, unit) => {
+                self.height(index, unit, text)
+                    .into_iter()
+                    .for_each(|h| facts.offer_height(h, true));
+            }
             Meaning::Levels(rank) => {
                 facts.has_no_levels |= is_denied;
                 let levels = length::parse(text).filter(|&(levels, unit)| {
@@ -107,52 +120,18 @@ impl<'a> Attributes<'a> {
         Ok(())
     }
 
-    fn read_height(
-        &mut self,
-        facts: &mut Facts,
-        name: &str,
-        index: u8,
-        named_unit: Option<Unit>,
-        text: &str,
-    ) -> Result<(), String> {
-        let height = length::parse(text).map(|(value, unit)| {
-            let known = unit.or(named_unit).or(self.options.height_unit);
-            let (unit, is_unit_assumed) = (known.unwrap_or(Unit::Metres), known.is_none());
-            let source = Source::Field { index, unit, is_unit_assumed };
-            Height { metres: (value * unit.metres()) as f32, source }
-        });
-        let Some(height) = height.filter(|h| (0.0..=MAX_HEIGHT_M).contains(&h.metres.into()))
-        else {
-            self.refuse_height(facts, || format!("{name} {}", quoted(text)));
-            return Ok(());
-        };
-        if let Source::Field { index: HEIGHT_ROOF, is_unit_assumed: true, .. } = height.source {
-            return Err(format!(
-                "{name} {} does not state its unit; add --height-unit ft (as for New York City's \
-                 footprints) or --height-unit m",
-                quoted(text)
-            ));
-        }
-        let is_better = match facts.stated_height {
-            Some(Height { source: source @ Source::Field { index: other, .. }, metres }) => {
-                // One field may come several times: to the eaves, say, and to the ridge.
-                let is_taller = source == height.source && height.metres > metres;
-                metres == 0.0 || is_taller || (index < other && height.metres > 0.0)
-            }
-            _ => true,
-        };
-        if is_better {
-            facts.stated_height = Some(height);
-        }
-        Ok(())
-    }
-
-    /// Settles a height of zero: in a row that also gives the radius it is meant, and elsewhere it
-    /// stands for "unknown".
-    pub fn finish(&mut self, facts: &mut Facts) {
-        let is_zero = |height: &mut Height| height.metres == 0.0 && facts.radius_m.is_none();
-        if facts.stated_height.take_if(is_zero).is_some() {
-            self.refuse_height(facts, || "a height of 0".into());
+    /// The error says whether it is a bare number that is too large for metres.
+    fn height(&self, index: u8, named_unit: Option<Unit>, text: &str) -> Result<Height, bool> {
+        let (value, own_unit) = length::parse(text).ok_or(false)?;
+        let known = own_unit.or(named_unit).or(self.options.height_unit);
+        let (unit, is_unit_assumed) = (known.unwrap_or(Unit::Metres), known.is_none());
+        match value * unit.metres() {
+            ..=0.0 => Err(false),
+            metres @ ..=MAX_HEIGHT_M => Ok(Height {
+                metres: metres as f32,
+                source: Source::Field { index, unit, is_unit_assumed },
+            }),
+            _ => Err(is_unit_assumed),
         }
     }
 
@@ -172,55 +151,34 @@ impl<'a> Attributes<'a> {
         }
     }
 
-    pub fn field_name(&self, index: u8) -> &str {
+    fn field_name(&self, index: u8) -> &str {
         let chosen = self.options.height_field.as_deref().filter(|_| index == CHOSEN);
         chosen.unwrap_or_else(|| HEIGHTS[usize::from(index)])
     }
 
-    /// The field, if its heights were taken as metres on no one's word.
-    pub fn doubtful_field(&self, source: Source) -> Option<&str> {
-        match source {
-            Source::Field { index: index @ METRIC_HEIGHTS.., is_unit_assumed: true, .. } => {
-                Some(self.field_name(index))
-            }
-            _ => None,
-        }
-    }
-
-    /// Fails if a flag names a field that no building has.
+    /// Fails if an option names a field that no building has.
     pub fn check_chosen_fields(&self) -> Result<(), String> {
         let Options { height_field, levels_field, usage_field, .. } = self.options;
-        for (flag, field) in
-            [("height", height_field), ("levels", levels_field), ("usage", usage_field)]
+        for (setting, field) in
+            [(HEIGHT_FIELD, height_field), (LEVELS_FIELD, levels_field), (USAGE_FIELD, usage_field)]
         {
             let Some(field) = field else { continue };
             if !self.roles.keys().any(|name| names::is_named(name, field)) {
-                let fields = self.list(|_| true).unwrap_or_else(|| "none".into());
-                let field = quoted(field);
-                return Err(format!(
-                    "has no field {field} for --{flag}-field; its fields: {fields}"
-                ));
+                let (field, fields) = (quoted(field), quoted_list(self.roles.keys(), 40));
+                return Err(format!("has no field {field} for {setting}; its fields: {fields}"));
             }
         }
         Ok(())
     }
 
-    /// The fields that were passed over although their names have one of these words.
-    pub fn unused_like(&self, words: &str) -> Option<String> {
-        self.list(|name| {
+    /// The first fields that were passed over although their names have one of these words.
+    pub fn unused_like(&self, words: &str) -> Vec<&String> {
+        let is_like = |name: &&String| {
             let plain = names::plain(name);
             let has = |words: &str| words.split(' ').any(|word| plain.contains(word));
-            !self.roles[name].matters() && has(words) && !has("area histor")
-        })
-    }
-
-    fn list(&self, is_listed: impl Fn(&str) -> bool) -> Option<String> {
-        const MAX_LISTED: usize = 40;
-        let mut names: Vec<_> = self.roles.keys().filter(|name| is_listed(name)).collect();
-        names.sort();
-        let listed: Vec<_> = names.iter().take(MAX_LISTED).map(|name| quoted(name)).collect();
-        let more = if names.len() > MAX_LISTED { " and more" } else { "" };
-        (!listed.is_empty()).then(|| listed.join(", ") + more)
+            !self.roles[*name].matters() && has(words) && !has("area histor")
+        };
+        self.roles.keys().filter(is_like).take(5).collect()
     }
 }
 

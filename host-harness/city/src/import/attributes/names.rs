@@ -18,8 +18,6 @@ pub const HEIGHTS: [&str; 12] = [
     "höhe",
     "height_roof",
 ];
-/// So many of the first are in metres by their publishers' definition.
-pub const METRIC_HEIGHTS: u8 = 6;
 /// New York City's field, which is in feet there and does not say so.
 pub const HEIGHT_ROOF: u8 = 11;
 /// In place of an index of [`HEIGHTS`], the field that the user chose.
@@ -82,6 +80,8 @@ const OTHER_THINGS: [&str; 18] = [
 pub enum Meaning {
     /// With its index in [`HEIGHTS`], and the unit that its name states.
     Height(u8, Option<Unit>),
+    /// A usual field of heights, beside the one that the user chose.
+    SpareHeight(u8, Option<Unit>),
     Levels(u8),
     Radius(Option<Unit>),
     AreaM2,
@@ -119,8 +119,8 @@ impl Role {
     }
 
     pub fn is_numeric(self) -> bool {
-        use Meaning::{AreaM2, Height, Levels, Radius};
-        matches!(self.meaning, Height(..) | Levels(_) | Radius(_) | AreaM2)
+        use Meaning::{AreaM2, Height, Levels, Radius, SpareHeight};
+        matches!(self.meaning, Height(..) | SpareHeight(..) | Levels(_) | Radius(_) | AreaM2)
     }
 
     pub fn matters(self) -> bool {
@@ -133,7 +133,7 @@ pub fn plain(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-/// The meaning of a field that a flag names, with or without its XML prefix.
+/// The meaning of a field that the options name, with or without its XML prefix.
 pub fn chosen(name: &str, options: &Options) -> Option<Meaning> {
     let is = |field: &Option<String>| field.as_deref().is_some_and(|field| is_named(name, field));
     if is(&options.height_field) {
@@ -151,7 +151,12 @@ pub fn is_named(name: &str, field: &str) -> bool {
 }
 
 fn usual(name: &str, options: &Options) -> Meaning {
-    let height = usual_height(name).filter(|_| options.height_field.is_none());
+    let height = usual_height(name).map(|meaning| match meaning {
+        Meaning::Height(index, unit) if options.height_field.is_some() => {
+            Meaning::SpareHeight(index, unit)
+        }
+        meaning => meaning,
+    });
     let levels = rank(&LEVELS, name).filter(|_| options.levels_field.is_none());
     let usage = match name {
         _ if options.usage_field.is_some() => None,

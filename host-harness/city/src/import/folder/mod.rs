@@ -74,7 +74,7 @@ impl Imported {
     /// If it cannot be written, or something is in the way. `force` replaces a city folder, but
     /// never one that holds other files too.
     pub fn write_folder(&self, path: &Path, force: bool) -> Result<(), Error> {
-        let Self { city, report, inputs } = self;
+        let Self { city, report, inputs, .. } = self;
         let (tables, footprints) = (city.compact_binary(), outlines::encode_footprints(city));
         let courtyards = outlines::encode_courtyards(city);
         let manifest = Manifest {
@@ -154,7 +154,10 @@ pub fn read(path: &Path) -> Result<Imported, Error> {
     city.credit = manifest.credit;
     city.origin = manifest.origin;
     city.grid = manifest.grid;
-    Ok(Imported::whole(city, manifest.inputs))
+    let Report { defaulted, defaulted_because, warnings, .. } = manifest.report;
+    let mut imported = Imported::whole(city, manifest.inputs);
+    imported.report = Report { defaulted, defaulted_because, warnings, ..imported.report };
+    Ok(imported)
 }
 
 fn read_verified(path: &Path, recorded: &str) -> Result<Vec<u8>, Error> {

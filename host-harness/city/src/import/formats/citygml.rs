@@ -10,6 +10,7 @@ use crate::crs::Crs;
 use crate::import::attributes::{Facts, unit_symbol};
 use crate::import::collector::Collector;
 use crate::import::coordinates::{Convention, Declared};
+use crate::import::settings::CRS;
 use crate::import::shape::{Body, Face, Shape};
 use crate::import::{hash, limits};
 use crate::input::xml::{self, Handler, Tag, attribute};
@@ -209,7 +210,7 @@ impl Reader<'_, '_> {
                 Ok(())
             }
             _ => Err(format!(
-                "has two coordinate systems, {} and {}; see --crs",
+                "has two coordinate systems, {} and {}; see {CRS}",
                 quoted(first),
                 quoted(&name)
             )),

@@ -7,6 +7,7 @@ use super::{geojson, properties, wkt};
 use crate::import::attributes::Facts;
 use crate::import::collector::Collector;
 use crate::import::coordinates::{Convention, Declared};
+use crate::import::settings::{AXIS_ORDER, CRS};
 use crate::import::shape::Shape;
 use crate::input::{Error, Header, Row, Sheet};
 
@@ -101,11 +102,13 @@ pub fn read(path: &Path, text: impl BufRead, collector: &mut Collector<'_>) -> R
     let columns = find(sheet.header()).ok_or_else(|| Error::new(path, EXPECTED))?;
     let is_table = matches!(columns, Columns::EastSouth(_));
     if is_table && (options.crs.is_some() || options.axis_order.is_some()) {
-        let cause = "has x and z, in metres east and south, so --crs and --axis-order do not apply";
+        let cause = format!(
+            "has x and z, in metres east and south, so {CRS} and {AXIS_ORDER} do not apply"
+        );
         return Err(Error::new(path, cause));
     }
     if is_table && sheet.header().find(&["y"]).is_some() {
-        collector.report.note("x and z are the position, and y is not used; see --crs".into());
+        collector.report.note(format!("x and z are the position, and y is not used; see {CRS}"));
     }
     let names = sheet.header().names().to_vec();
     let fields: Vec<_> = (names.iter().enumerate())

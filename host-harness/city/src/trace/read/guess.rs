@@ -1,9 +1,9 @@
-//! Units that a file leaves unsaid, where the default makes no sense. Each guess is reported.
+//! Units that a file leaves unsaid, where only the size of its numbers tells them. The summary says so.
 
 use std::ops::Range;
 
 use super::columns::layout::Layout;
-use super::columns::role::Role;
+use super::columns::role::{DEGREES, Role};
 use super::columns::source::{Basis, Source};
 use super::columns::table::Table;
 use super::columns::timestamp;
@@ -42,17 +42,9 @@ pub fn units(layout: &mut Layout, table: &Table) {
         _ if has_hemispheres && fits(unit::DEGREES_MINUTES) => Some(unit::DEGREES_MINUTES),
         _ => (are_e7 && fits(unit::DEGREES_E7)).then_some(unit::DEGREES_E7),
     };
-    for source in layout.used.iter_mut().filter(|source| source.basis == Basis::Assumed) {
-        // A device that keeps its degrees whole does the same with its heights and headings.
-        let is_scaled = unit == Some(unit::DEGREES_E7) && source.values.are_whole;
-        match (source.role(), unit, source.values.largest_size()) {
-            (Role::Longitude | Role::Latitude, Some(unit), _) => source.guess(unit),
-            (Role::Height, _, 1000.0..) | (Role::Elevation, _, 9000.0..) if is_scaled => {
-                source.guess(unit::MILLIMETRES);
-            }
-            (Role::Heading, _, 361.0..=36_000.0) if is_scaled => source.guess(unit::CENTIDEGREES),
-            _ => {}
-        }
+    let is_degrees = |source: &&mut Source| DEGREES.contains(&source.role());
+    if let Some(unit) = unit {
+        layout.used.iter_mut().filter(is_degrees).for_each(|source| source.guess(unit));
     }
     placeholders(layout);
 }

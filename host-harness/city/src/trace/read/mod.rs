@@ -2,7 +2,7 @@
 //!
 //! [`formats`] makes a table of text, [`columns`] tells what its columns mean, and [`points`] reads
 //! them into a [`Route`], which holds only what the file says. [`place`] and [`motion`] derive the
-//! rest. [`summary`] says what was read, and [`doubt`] what may be wrong with it.
+//! rest. [`summary`] says what was read, and [`doubt`] what it leaves open.
 
 mod columns;
 mod doubt;
@@ -14,6 +14,7 @@ mod order;
 mod place;
 mod points;
 mod route;
+mod settings;
 mod summary;
 mod wording;
 
@@ -22,9 +23,10 @@ use std::path::Path;
 pub use self::columns::flags::{ColumnChoice, Frame};
 use self::columns::layout::Layout;
 use self::columns::overrides::Overrides;
-use self::doubt::reach;
+use self::columns::role::Role;
 pub use self::options::Options;
 use self::route::Route;
+use self::settings::{ALTITUDE, PITCH};
 use super::Trace;
 use crate::city::City;
 use crate::input::Error;
@@ -40,11 +42,12 @@ impl Trace {
 }
 
 impl Options {
-    /// Reads GPX, GeoJSON, CSV or JSON poses, perhaps gzipped, and fits the path to `city`.
+    /// Reads GPX, GeoJSON, CSV or JSON poses, perhaps compressed, and fits the path to `city`.
     ///
     /// # Errors
     /// If the file cannot be read, holds no path, is over 512 MiB or gives over 2,000,000 poses, or
-    /// an option is out of range.
+    /// an option is out of range. Also if it can be read in several ways that give different poses:
+    /// the error then lists each question, with the options that answer it.
     pub fn read(&self, path: &Path, city: &City) -> Result<Trace, Error> {
         self.check().map_err(|cause| Error::new(path, cause))?;
         let overrides = Overrides {
@@ -62,7 +65,7 @@ impl Options {
         guess::units(&mut layout, &table);
         let route = points::read(table, layout)?;
         let label = path.file_name().unwrap_or_default().to_string_lossy();
-        self.fit(&label, route, city).map_err(|cause| Error::new(path, cause))
+        self.fit(path, &label, route, city)
     }
 
     /// Applies these options to a generated path.
@@ -70,29 +73,32 @@ impl Options {
     /// # Errors
     /// If an option is out of range, or gives over 2,000,000 poses.
     pub fn apply(&self, trace: &Trace, city: &City) -> Result<Trace, Error> {
-        let fitted = self.check().and_then(|()| self.fit(&trace.label, Route::of(trace), city));
-        fitted.map_err(|cause| Error::new(&trace.label, cause))
+        let path = Path::new(&trace.label);
+        self.check().map_err(|cause| Error::new(path, cause))?;
+        self.fit(path, &trace.label, Route::of(trace), city)
     }
 
-    fn fit(&self, label: &str, mut route: Route, city: &City) -> Result<Trace, String> {
+    fn fit(&self, path: &Path, label: &str, mut route: Route, city: &City) -> Result<Trace, Error> {
+        let failed = |cause: String| Error::new(path, cause);
         if route.points.is_empty() {
-            return Err("holds no points".into());
+            return Err(failed("holds no points".into()));
         }
-        route.choose_line(self.line)?;
+        route.choose_line(self.line).map_err(failed)?;
         let has_planes = route.points.iter().any(|point| point.planes.is_some());
         if has_planes && (self.altitude_m.is_some() || self.pitch_deg.is_some()) {
-            return Err("has its own planes, which --altitude and --pitch cannot change".into());
+            let cause = format!("has its own planes, which {ALTITUDE} and {PITCH} cannot change");
+            return Err(failed(cause));
         }
-        let hint = reach::swapped_axes(&route, city);
-        place::on_the_map(&mut route, city, self.recentre)?;
-        place::above_the_ground(&mut route, city, self)?;
-        motion::time(&mut route, self.speed)?;
-        let (summary, warnings) = (summary::of(&route), doubt::about(&route, self, city));
-        // A doubt may be the very cause, as when microseconds give too many frames.
-        let with_doubts = |cause| [&[cause], &warnings[..]].concat().join(". Also, ");
-        let trace = motion::into_trace(label, route, self).map_err(with_doubts)?;
-        let mut trace = Trace { summary, warnings, ..trace };
-        trace.warnings.extend(reach::warning(&trace, city, hint));
-        Ok(trace)
+        let seems_swapped = place::seems_swapped(&route, city);
+        place::on_the_map(&mut route, city, self.recentre).map_err(failed)?;
+        place::above_the_ground(&mut route, city, self).map_err(failed)?;
+        motion::time(&mut route, self.speed).map_err(failed)?;
+        Error::ask(path, doubt::about(&mut route, self, city))?;
+
+        let (layout, summary) = (&route.layout, summary::of(&route));
+        let is_sampled = layout.is_geographic || layout.get(Role::Time).is_none();
+        let is_route = is_sampled && !layout.is_ours && self.fps.is_none();
+        let trace = motion::into_trace(label, route, self).map_err(failed)?;
+        Ok(Trace { is_route, seems_swapped, summary, ..trace })
     }
 }

@@ -7,8 +7,9 @@ use super::columns::unit::DAYS;
 use super::guess;
 use super::options::Options;
 use super::route::Route;
+use super::settings::{FPS, PITCH, SPEED, column};
 use crate::input::words::{count, plural};
-use crate::trace::frames::{frame_count, frames_of};
+use crate::trace::frames::frame_count;
 use crate::trace::{Look, Pose, Trace};
 
 const DEFAULT_SPEED: f64 = 10.0;
@@ -52,7 +53,7 @@ fn time_by_speed(route: &mut Route, speed: Option<f64>) {
     if is_default && route.points.len() > 1 {
         let place = route.layout.get(Role::Speed).map_or("", |_| " where it has no speed");
         route.notes.push(format!(
-            "it has no times, so the camera moves at {DEFAULT_SPEED} m/s{place}; --speed changes that"
+            "it has no times, so the camera moves at {DEFAULT_SPEED} m/s{place}; {SPEED} changes that"
         ));
     }
 }
@@ -103,8 +104,9 @@ fn check_times(route: &mut Route) -> Result<(), String> {
     match times(route).enumerate().find(|(_, time_s)| !(0.0..=MAX_TIME_S).contains(*time_s)) {
         Some((index, time_s)) => Err(format!(
             "point {}: time {time_s:?} is not from 0 to 1e12 seconds; name another unit as in \
-             --column time=:ms, or add --speed to ignore the times",
-            count(index + 1)
+             {}, or add {SPEED} to ignore the times",
+            count(index + 1),
+            column(Role::Time, ":ms")
         )),
         None => Ok(()),
     }
@@ -114,8 +116,8 @@ fn check_times(route: &mut Route) -> Result<(), String> {
 pub fn into_trace(label: &str, mut route: Route, options: &Options) -> Result<Trace, String> {
     let unaimed = route.points.iter().filter(|p| p.heading_deg.is_none() && p.planes.is_none());
     let unaimed = unaimed.count();
-    let follows_motion = unaimed == route.points.len();
-    if follows_motion {
+    let faces_its_motion = unaimed == route.points.len();
+    if faces_its_motion {
         route.notes.push("it has no headings, so the camera faces the way that it moves".into());
     } else if unaimed > 0 {
         route.notes.push(format!("took the heading of {} from motion", plural(unaimed, "point")));
@@ -125,7 +127,7 @@ pub fn into_trace(label: &str, mut route: Route, options: &Options) -> Result<Tr
         let points = plural(level, "point");
         route
             .notes
-            .push(format!("the camera is level at {points} without a pitch; --pitch changes that"));
+            .push(format!("the camera is level at {points} without a pitch; {PITCH} changes that"));
     }
 
     let (mut poses, mut cuts) = (Vec::with_capacity(route.points.len()), Vec::new());
@@ -145,42 +147,29 @@ pub fn into_trace(label: &str, mut route: Route, options: &Options) -> Result<Tr
         }));
     }
     drop(route.points);
-    let trace = Trace { cuts, notes: route.notes, ..Trace::new(label, poses) };
+    let trace = Trace { cuts, faces_its_motion, notes: route.notes, ..Trace::new(label, poses) };
     match options.fps {
-        Some(fps) => resample(trace, fps, follows_motion),
+        Some(fps) => resample(trace, fps),
         None => Ok(trace),
     }
 }
 
-fn resample(trace: Trace, fps: f64, follows_motion: bool) -> Result<Trace, String> {
+fn resample(trace: Trace, fps: f64) -> Result<Trace, String> {
     let frames = trace.lines().map(|line| frame_count(line, fps)).fold(0, usize::saturating_add);
     if frames > MAX_POINTS {
         let (frames, limit) = (count(frames), count(MAX_POINTS));
-        return Err(format!("--fps {fps} gives {frames} poses, over the limit of {limit}"));
+        return Err(format!("{FPS} {fps} gives {frames} poses, over the limit of {limit}"));
     }
     if trace.poses.len() > 1 && trace.poses.iter().all(|pose| pose.time_s == trace.poses[0].time_s)
     {
-        return Err("takes no time, so --fps would leave one pose; give it times or --speed".into());
+        return Err(format!(
+            "takes no time, so {FPS} would leave one pose; give it times or {SPEED}"
+        ));
     }
     let (mut poses, mut cuts) = (Vec::with_capacity(frames), Vec::new());
     for line in trace.lines() {
-        let start = poses.len();
-        cuts.extend((start > 0).then_some(start));
-        poses.extend(frames_of(line, fps));
-        if follows_motion {
-            // A blend of headings would turn the camera away from a long, straight road.
-            for pose in &mut poses[start..] {
-                let passed = &line[line.partition_point(|p| p.time_s <= pose.time_s) - 1];
-                if let Some((motion, look)) = passed.look.zip(pose.look) {
-                    *pose = Pose::looking(
-                        pose.time_s,
-                        pose.position,
-                        motion.heading_deg,
-                        look.pitch_deg,
-                    );
-                }
-            }
-        }
+        cuts.extend((!poses.is_empty()).then_some(poses.len()));
+        poses.extend(trace.frames_of(line, fps));
     }
     Ok(Trace { label: format!("{} at {fps} fps", trace.label), poses, cuts, ..trace })
 }

@@ -1,9 +1,9 @@
-//! The flags that shape a path.
+//! The options that shape a path.
 
 use super::columns::flags::{ColumnChoice, Frame};
+use super::settings::{ALTITUDE, FPS, GROUND, PITCH, SPEED};
 
-/// How to fit a path to a city. Each field is the command's flag of the same name, and overrides
-/// what the path itself says.
+/// How to fit a path to a city. Each field overrides what the path itself says.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
@@ -21,7 +21,7 @@ pub struct Options {
     pub pitch_deg: Option<f64>,
     /// Resample to this many poses a second.
     pub fps: Option<f64>,
-    /// Which columns of a file to read, and in what units. Each is one `--column`.
+    /// Which columns of a file to read, and in what units.
     pub columns: Vec<ColumnChoice>,
     /// Where a file's x, y and z point.
     pub frame: Option<Frame>,
@@ -30,15 +30,15 @@ pub struct Options {
 impl Options {
     pub(super) fn check(&self) -> Result<(), String> {
         let limits = [
-            ("--speed", self.speed, 1e-3, 1e6),
-            ("--fps", self.fps, 1e-6, 1e6),
-            ("--altitude", self.altitude_m, -1e6, 1e6),
-            ("--ground", self.ground_m, -1e6, 1e6),
-            ("--pitch", self.pitch_deg, -90.0, 90.0),
+            (SPEED, self.speed, 1e-3, 1e6),
+            (FPS, self.fps, 1e-6, 1e6),
+            (ALTITUDE, self.altitude_m, -1e6, 1e6),
+            (GROUND, self.ground_m, -1e6, 1e6),
+            (PITCH, self.pitch_deg, -90.0, 90.0),
         ];
-        for (flag, value, least, most) in limits {
+        for (setting, value, least, most) in limits {
             if let Some(value) = value.filter(|value| !(least..=most).contains(value)) {
-                return Err(format!("{flag} {value} is not from {least} to {most}"));
+                return Err(format!("{setting} {value} is not from {least} to {most}"));
             }
         }
         Ok(())

@@ -4,15 +4,29 @@ use cellcity_core::NO_UPDATE_FROM_M;
 
 use super::options::Options;
 use super::route::Route;
+use super::settings::{ALTITUDE, GROUND, RECENTRE};
 use crate::city::{City, Origin};
+use crate::input::Setting;
 use crate::input::words::{metres, plural};
 use crate::trace::generate::Fit;
 use crate::trace::{Pose, distance_m, is_near};
 
-const EYE_HEIGHT_M: f64 = 2.0;
+pub const EYE_HEIGHT_M: f64 = 2.0;
+/// A receiver writes 0 until it knows its elevation. This far above sea level, that is plain to see.
+pub const DROPOUT_M: f64 = 20.0;
 const EARTH_RADIUS_M: f64 = 6_371_000.0;
 /// Nearer than this, a path is projected exactly as the city was.
 const TANGENT_PLANE_M: f64 = 500_000.0;
+
+/// Whether the path would begin in the city's region if its axes were the other way round.
+pub fn seems_swapped(route: &Route, city: &City) -> bool {
+    let [longitude_deg, latitude_deg] = route.points[0].at;
+    route.layout.is_geographic
+        && city.origin().is_some_and(|origin| {
+            let swapped_m = origin.distance_m(longitude_deg, latitude_deg);
+            swapped_m < 50_000.0 && swapped_m < origin.distance_m(latitude_deg, longitude_deg)
+        })
+}
 
 pub fn on_the_map(route: &mut Route, city: &City, recentre: bool) -> Result<(), String> {
     let [centre_x, _, centre_z] = Fit::of(city).centre;
@@ -23,11 +37,19 @@ pub fn on_the_map(route: &mut Route, city: &City, recentre: bool) -> Result<(), 
             route.points.iter_mut().for_each(|point| point.at = project(&origin, point.at));
             return Ok(());
         }
-        (true, _) if recentre || city.is_synthetic() => flatten(route)?,
+        (true, _) if recentre => flatten(route)?,
+        (true, _) if city.is_synthetic() => {
+            let note =
+                "the synthetic city has no place on the Earth, so the path is re-centred on it";
+            route.notes.push(note.into());
+            flatten(route)?
+        }
         (true, _) => {
-            return Err("is in latitude and longitude, but the city has no place on the Earth; \
-                        give it one with --origin, or add --recentre"
-                .into());
+            return Err(format!(
+                "is in latitude and longitude, but the city has no place on the Earth; give it one \
+                 with {}, or add {RECENTRE}",
+                Setting::named("origin")
+            ));
         }
     };
 
@@ -92,6 +114,9 @@ pub fn above_the_ground(route: &mut Route, city: &City, options: &Options) -> Re
         nearest.map_or(0.0, |chunk| f64::from(chunk.y_min))
     };
 
+    if options.ground_m.is_some_and(|ground_m| ground_m > DROPOUT_M) {
+        route.points.iter_mut().for_each(|point| _ = point.elevation_m.take_if(|m| *m == 0.0));
+    }
     let elevations = || route.points.iter().filter_map(|p| Some((p.position(), p.elevation_m?)));
     // A valley far outside the city says nothing of the city's ground.
     let lowest = |near_only: bool| {
@@ -99,7 +124,7 @@ pub fn above_the_ground(route: &mut Route, city: &City, options: &Options) -> Re
         candidates.min_by(|a, b| a.1.total_cmp(&b.1))
     };
     let datum_m = match (options.ground_m, lowest(false)) {
-        (Some(_), None) => return Err("has no elevations for --ground to apply to".into()),
+        (Some(_), None) => return Err(format!("has no elevations for {GROUND} to apply to")),
         (Some(ground_m), _) => ground_m,
         (None, Some(anywhere)) if options.altitude_m.is_none() => {
             let (position, elevation_m) = lowest(true).unwrap_or(anywhere);
@@ -110,7 +135,7 @@ pub fn above_the_ground(route: &mut Route, city: &City, options: &Options) -> Re
             let which = if lower.is_empty() { "" } else { " near the city" };
             route.notes.push(format!(
                 "its lowest elevation{which}, {}, is put {EYE_HEIGHT_M} m above the ground{lower}; \
-                 --ground gives the ground's true elevation",
+                 {GROUND} gives the ground's true elevation",
                 metres(elevation_m)
             ));
             elevation_m - EYE_HEIGHT_M - ground_y(position)
@@ -128,7 +153,7 @@ pub fn above_the_ground(route: &mut Route, city: &City, options: &Options) -> Re
         if options.altitude_m.is_none() && route.points.iter().any(|p| p.planes.is_none()) {
             route.notes.push(format!(
                 "it has no heights, so the camera is {EYE_HEIGHT_M} m above the ground; \
-                 --altitude changes that"
+                 {ALTITUDE} changes that"
             ));
         }
     } else if let filled @ 1.. = route.fill(|point| &mut point.y, 0.0) {

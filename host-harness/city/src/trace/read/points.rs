@@ -8,11 +8,10 @@ use super::columns::source::Source;
 use super::columns::table::{Place, Table};
 use super::columns::timestamp;
 use super::columns::unit::{CLOCK_DIGITS, DEGREES_MINUTES};
-use super::order;
 use super::route::{Route, Waypoint};
-use crate::input::DecimalMarks;
-use crate::input::Error;
+use super::{order, settings};
 use crate::input::words::plural;
+use crate::input::{DecimalMarks, Error};
 use crate::trace::Pose;
 
 /// A gimbal can swing this far from level. The camera stops at the vertical.
@@ -89,7 +88,7 @@ impl<'a> Reader<'a, '_> {
         };
         let error = |cause| self.table.cell_error(row, source.column, cause);
         let not_a_number = || {
-            let advice = format!("--column {}=NAME reads another column", role.flag());
+            let advice = format!("{} reads another column", settings::column(role, "NAME"));
             self.table.cell_error(row, source.column, &format!("is not a number; {advice}"))
         };
         self.marks.read(source.column, row as u64, text.into()).map_err(error)?;

@@ -2,6 +2,7 @@
 
 use super::columns::layout::Layout;
 use super::columns::role::Role;
+use super::settings::{LINE, column};
 use crate::input::words::{count, plural};
 use crate::trace::{Pose, Trace};
 
@@ -41,7 +42,7 @@ impl Waypoint {
                 _ => "",
             };
             let units = role.quantity().symbols();
-            let flag = format!("--column {}=NAME:UNIT", role.flag());
+            let flag = column(role, "NAME:UNIT");
             let title =
                 layout.get(role).map_or(String::new(), |s| format!(" is from {}", s.quoted()));
             Err(format!(
@@ -103,7 +104,8 @@ impl Route {
             starts_line: index == 0 || trace.cuts.binary_search(&index).is_ok(),
             ..Waypoint::default()
         };
-        Self { points: trace.poses.iter().enumerate().map(point).collect(), ..Self::default() }
+        let points = trace.poses.iter().enumerate().map(point).collect();
+        Self { points, layout: Layout { is_ours: true, ..Layout::default() }, ..Self::default() }
     }
 
     /// Once it is in the city's frame. Points without a time are passed over.
@@ -127,7 +129,7 @@ impl Route {
         match chosen {
             Some(chosen) if !(1..=lines).contains(&chosen) => {
                 return Err(format!(
-                    "has {}, so there is no --line {chosen}",
+                    "has {}, so there is no {LINE} {chosen}",
                     plural(lines, "line")
                 ));
             }
@@ -139,7 +141,7 @@ impl Route {
                 });
             }
             None if lines > 1 => self.notes.push(format!(
-                "its {} lines are played in the file's order; --line picks one",
+                "its {} lines are played in the file's order; {LINE} picks one",
                 count(lines)
             )),
             None => {}

@@ -5,8 +5,9 @@ use super::columns::role::Role;
 use super::columns::source::{Basis, Source};
 use super::columns::unit::CLOCK_DIGITS;
 use super::route::Route;
+use super::settings::COLUMN;
 use super::wording::{duration, rounded};
-use crate::input::words::{count, metres, plural, quoted};
+use crate::input::words::{metres, plural, quoted_list};
 
 pub fn of(route: &Route) -> Vec<String> {
     use Role::*;
@@ -38,15 +39,10 @@ pub fn of(route: &Route) -> Vec<String> {
 
 /// What was derived may be in a column whose name we do not know, as in another language.
 fn unrecognised(layout: &Layout) -> Option<String> {
-    const MAX_LISTED: usize = 8;
     let titles = &layout.unrecognised;
     let is_whole = layout.vertical().and(layout.get(Role::Time)).and(layout.get(Role::Heading));
-    let mut listed: Vec<_> = titles.iter().take(MAX_LISTED).map(|title| quoted(title)).collect();
-    if titles.len() > MAX_LISTED {
-        listed.push(format!("and {} more", count(titles.len() - MAX_LISTED)));
-    }
     (is_whole.is_none() && !titles.is_empty())
-        .then(|| format!("found no role for {}; --column gives one", listed.join(", ")))
+        .then(|| format!("found no role for {}; {COLUMN} gives one", quoted_list(titles.iter(), 8)))
 }
 
 fn column(source: &Source) -> String {
@@ -75,7 +71,7 @@ fn column(source: &Source) -> String {
         offset => format!(" from {offset}°"),
     };
     let hemisphere = if source.hemispheres.is_some() { ", by hemisphere" } else { "" };
-    let guessed = if source.basis == Basis::Guessed { ", guessed" } else { "" };
+    let guessed = if source.basis == Basis::Guessed { ", from its size" } else { "" };
     let unknown = match source.values.placeholder_count {
         0 => String::new(),
         count => format!(", {} for unknown", plural(count, "placeholder")),

@@ -75,7 +75,7 @@ fn to_json(answer: &Answer) -> anyhow::Result<Value> {
     if let Some(plan) = &answer.for_paths {
         json = serde_json::to_value(plan)?;
         json["trace"] =
-            answer.traces.iter().map(Trace::label).collect::<Vec<_>>().join(", ").into();
+            plan.traces().iter().map(Trace::label).collect::<Vec<_>>().join(", ").into();
     }
     if let Some(plan) = &answer.for_any_path {
         let mut any_path = serde_json::to_value(plan)?;
@@ -92,16 +92,15 @@ fn to_json(answer: &Answer) -> anyhow::Result<Value> {
     }
     json["city"] = answer.city.label().into();
     json["synthetic"] = answer.city.is_synthetic().into();
-    let of_paths = answer.traces.iter().flat_map(Trace::warnings).cloned();
-    json["warnings"] = chunk_size_warning(&answer.city).into_iter().chain(of_paths).collect();
+    json["warnings"] = chunk_size_warning(&answer.city).into_iter().collect();
     Ok(json)
 }
 
 pub fn print_verdicts(answer: &Answer) -> anyhow::Result<()> {
     let verdicts = answer.verdicts();
     verdicts.iter().try_for_each(|v| output::line(format_args!("{}\n{}\n", v.answer, v.cause)))?;
-    match &answer.traces[..] {
-        [trace] => output::heading(&answer.city, trace),
+    match answer.for_paths.as_ref().map(Plan::traces) {
+        Some([trace]) => output::heading(&answer.city, trace),
         _ => output::line(format_args!("{}\n", output::city_heading(&answer.city))),
     }
 }

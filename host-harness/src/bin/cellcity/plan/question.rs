@@ -3,12 +3,11 @@
 use anyhow::{bail, ensure};
 use cellcity::city::City;
 use cellcity::plan::{AnyPathPlan, Guarantee, Limits, Plan, Verdict, chunk_size_warning};
-use cellcity::trace::Trace;
 
 use crate::city_args::CityArgs;
 use crate::output;
 use crate::progress::Progress;
-use crate::trace_args::TraceArgs;
+use crate::trace_args::{TraceArgs, note_if_unlit};
 use crate::worker_args::{CapacityArgs, WorkerArgs};
 
 const ANY_PATH: &str = "Any path";
@@ -55,7 +54,6 @@ fn parse_limit(text: &str) -> Result<Limit, &'static str> {
 /// At least one of the plans is there.
 pub struct Answer {
     pub city: City,
-    pub traces: Vec<Trace>,
     pub for_paths: Option<Plan>,
     pub for_any_path: Option<AnyPathPlan>,
 }
@@ -84,7 +82,7 @@ impl Question {
             self.has_paths() || !self.trace.has_options(),
             "flags such as --fps and --altitude shape a path, and --any-path has none: add --trace"
         );
-        let city = self.city.load()?;
+        let city = self.city.load_for_budget()?;
         ensure!(
             ids.iter().any(|&id| city.owned_by(id, worker_count).next().is_some()),
             "nothing can be lit: worker {} owns no chunk, since the city has only {}",
@@ -92,14 +90,15 @@ impl Question {
             city.chunks().len()
         );
 
-        let (mut traces, mut for_paths) = (Vec::new(), None);
+        let mut for_paths = None;
         if self.has_paths() {
-            traces = self.trace.load_all(&city)?;
+            let traces = self.trace.load_all(&city)?;
             let progress = Progress::start("replaying");
             let progress = |done, total| progress.set(done, total);
             let plan =
                 Plan::for_paths(&city, &traces, worker_count, &ids, limits, budget, progress)?;
             if let Some(why) = plan.why_nothing_was_lit() {
+                plan.traces().iter().for_each(|trace| note_if_unlit(trace, &city));
                 bail!("nothing was lit, so this run proves nothing: {why}");
             }
             for_paths = Some(plan);
@@ -108,7 +107,7 @@ impl Question {
             output::note(format_args!("warning: {warning}"));
         }
         let for_any_path = self.any_path.then(|| self.plan_any_path(&city)).transpose()?;
-        Ok(Answer { city, traces, for_paths, for_any_path })
+        Ok(Answer { city, for_paths, for_any_path })
     }
 
     /// Only with `--any-path` is the capacity put to the test.

@@ -2,6 +2,7 @@
 
 use super::timestamp::{DAY_S, Date, Timestamp};
 use crate::input::quoted;
+use crate::trace::read::settings::{COLUMN, SPEED};
 
 const HOUR_S: i64 = 3600;
 const UNREADABLE: &str = "cannot be read";
@@ -59,7 +60,7 @@ impl Clock {
 fn refusal(text: &str, cause: &str) -> String {
     format!(
         "time {} {cause}; write seconds or 2024-05-31T14:30:00Z, choose another column with \
-         --column, or add --speed to ignore the times",
+         {COLUMN}, or add {SPEED} to ignore the times",
         quoted(text)
     )
 }

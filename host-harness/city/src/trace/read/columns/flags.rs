@@ -1,4 +1,4 @@
-//! What the user may say of a file's columns: `--column` and `--frame`.
+//! What the user may say of a file's columns.
 
 use std::str::FromStr;
 
@@ -11,7 +11,7 @@ use crate::input::quoted;
 /// `time=stamp:us`.
 ///
 /// `NAME` may be a column's number, `none`, or empty to change only the unit. A `-` before the
-/// unit reverses the sign.
+/// unit, or in its place, reverses the sign. One role may be given a column and a unit separately.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ColumnChoice {
     pub(super) role: Role,
@@ -35,10 +35,12 @@ impl FromStr for ColumnChoice {
         // A title may have a colon of its own.
         let with_unit = rest.rsplit_once(':').and_then(|(title, unit)| {
             let (unit, is_negated) = unit.strip_prefix('-').map_or((unit, false), |u| (u, true));
-            Some((title, Some(entry.quantity.unit(unit)?), is_negated))
+            let known = entry.quantity.unit(unit);
+            (known.is_some() || (is_negated && unit.is_empty()))
+                .then_some((title, known, is_negated))
         });
         match with_unit.unwrap_or((rest, None, false)) {
-            ("", None, _) => Err("name a column, or write none".into()),
+            ("", None, false) => Err("name a column, or write none".into()),
             (title, unit, is_negated) => {
                 Ok(Self { role: entry.role, title: title.into(), unit, is_negated })
             }
@@ -47,6 +49,10 @@ impl FromStr for ColumnChoice {
 }
 
 impl ColumnChoice {
+    pub(in crate::trace) fn names_a_column_for(&self, role: Role) -> bool {
+        self.role == role && !self.title.is_empty()
+    }
+
     pub(super) fn is_none(&self) -> bool {
         self.title == "none"
     }

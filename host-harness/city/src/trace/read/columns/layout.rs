@@ -8,16 +8,28 @@ use super::source::{Basis, Source};
 use super::table::{Place, Table};
 use super::{cell, timestamp};
 use crate::input::Error;
+use crate::trace::read::settings::{FRAME, column};
 
-pub const POSITION: &str = "x and z (as in time,x,y,z,heading,pitch), or latitude and longitude \
-                            (--column lat=NAME or lat=NUMBER chooses a column, and --frame enu \
-                            reads x and y as a map)";
+/// The header of a trace in CSV, version 1.
+const OUR_HEADER: [&str; 6] = ["time", "x", "y", "z", "heading", "pitch"];
+
+/// What a header must name.
+pub fn position_columns() -> String {
+    format!(
+        "x and z (as in time,x,y,z,heading,pitch), or latitude and longitude ({} chooses a column \
+         by its name or its number, and {} reads x and y as a map)",
+        column(Role::Latitude, "NAME"),
+        FRAME.to("enu")
+    )
+}
 
 /// How a table is read. That of a generated path is empty.
 #[derive(Debug, Default)]
 pub struct Layout {
     pub is_geographic: bool,
-    /// From `--frame`, or from the position's name.
+    /// A format of our own, whose units and axes are beyond doubt.
+    pub is_ours: bool,
+    /// From the options, or from the position's name.
     pub frame: Option<Frame>,
     pub used: Vec<Source>,
     /// Columns that look like a role, the likeliest first.
@@ -46,7 +58,10 @@ impl Layout {
 
         let mut layout = Self { unused, unrecognised, ..Self::default() };
         layout.choose_position(table, overrides).ok_or_else(|| {
-            table.error_at(table.rows[0].place, format!("has no position: expected {POSITION}"))
+            table.error_at(
+                table.rows[0].place,
+                format!("has no position: expected {}", position_columns()),
+            )
         })?;
         layout.frame = overrides.frame.or_else(|| Frame::named_in(&layout.used[0].name));
         layout.choose_height(table, overrides);
@@ -62,8 +77,9 @@ impl Layout {
                 layout.give_up(Role::Time);
             }
         }
+        layout.is_ours = !layout.is_geographic && (table.is_versioned || has_our_header(table));
         for source in &mut layout.used {
-            if table.is_versioned && !layout.is_geographic {
+            if layout.is_ours && !source.is_flagged() {
                 (source.basis, source.name.trust) = (Basis::Stated, Trust::Format);
             }
             let yaw = layout.frame.and_then(Frame::yaw).filter(|_| source.name.phrase == "yaw");
@@ -210,7 +226,7 @@ impl Layout {
             let (role, title) = (source.role(), source.quoted());
             let units = role.quantity().symbols();
             if source.name.has_unknown_unit && source.basis != Basis::Stated && !units.is_empty() {
-                let flag = source.flag(role, Some(source.unit));
+                let flag = source.read_in(source.unit);
                 return Err(format!(
                     "the unit of {title} is unknown; give one of {units}, as in {flag}"
                 ));
@@ -222,14 +238,18 @@ impl Layout {
                     && !cells(other).eq(cells(source))
             };
             if let Some(other) = self.unused.iter().find(is_duplicate) {
-                let (role, [first, second]) = (role.flag(), [source, other].map(|s| s.column + 1));
-                return Err(format!(
-                    "{title} is there twice; choose with --column {role}={first} or {role}={second}"
-                ));
+                let [first, second] = [source, other].map(|s| column(role, s.column + 1));
+                return Err(format!("{title} is there twice; choose with {first} or {second}"));
             }
         }
         Ok(())
     }
+}
+
+/// JSON poses without a version have these members too, in any order.
+fn has_our_header(table: &Table) -> bool {
+    let titles = table.titles();
+    titles.len() == OUR_HEADER.len() && OUR_HEADER.iter().all(|title| titles.contains(title))
 }
 
 /// The columns' names, and the hints that only their cells or their neighbours give.

@@ -18,12 +18,12 @@ static VOCABULARY: LazyLock<HashSet<&str>> = LazyLock::new(|| {
 /// How far a name can be trusted, the most first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Trust {
-    /// `--column` gave it.
+    /// The options gave it.
     Flag,
     /// The format defines it, as GPX does `ele`.
     Format,
     Words,
-    /// Enough for a warning, but not to be read.
+    /// Enough for a question, but not to be read.
     Hint,
     /// The name is clear, but the cells are not.
     Unreadable,

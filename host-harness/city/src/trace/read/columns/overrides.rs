@@ -1,9 +1,11 @@
-//! Applying `--column` and `--frame` to the names of a file's columns.
+//! Applying the user's choices to the names of a file's columns.
 
 use super::flags::{ColumnChoice, Frame};
 use super::name::{Extra, Name, Trust, unit_in};
 use super::role::{DEGREES, METRES, Role};
 use crate::input::quoted;
+use crate::input::words::quoted_list;
+use crate::trace::read::settings::COLUMN;
 
 /// The flags that bear on how columns are read.
 #[derive(Clone, Copy, Debug)]
@@ -49,7 +51,8 @@ impl Overrides<'_> {
             }));
         }
         for (_, name) in &mut names {
-            if let Some(choice) = self.columns.iter().rfind(|choice| choice.role == name.role) {
+            let role = name.role;
+            for choice in self.columns.iter().filter(|choice| choice.role == role) {
                 name.unit = choice.unit.or(name.unit);
                 name.has_unknown_unit &= choice.unit.is_none();
                 name.is_negated ^= choice.is_negated;
@@ -80,21 +83,23 @@ impl Overrides<'_> {
 }
 
 pub fn check_choices(choices: &[ColumnChoice], titles: &[&str]) -> Result<(), String> {
-    const MAX_LISTED: usize = 40;
     for (index, choice) in choices.iter().enumerate() {
         let role = choice.role.flag();
-        if choices[..index].iter().any(|earlier| earlier.role == choice.role) {
-            return Err(format!("--column gives {role} twice"));
+        let parts = |c: &ColumnChoice| [!c.title.is_empty(), c.unit.is_some(), c.is_negated];
+        let repeats = |earlier: &ColumnChoice| {
+            earlier.role == choice.role
+                && parts(earlier).into_iter().zip(parts(choice)).any(|(one, other)| one && other)
+        };
+        if choices[..index].iter().any(repeats) {
+            return Err(format!("{COLUMN} gives {role} twice"));
         }
         if !choice.title.is_empty() && !choice.is_none() && choice.find(titles).is_none() {
-            let mut listed: Vec<_> = titles.iter().take(MAX_LISTED).map(|t| quoted(t)).collect();
-            listed.extend((titles.len() > MAX_LISTED).then(|| "and more".into()));
             let units =
                 Some(choice.role.quantity().symbols()).filter(|_| choice.title.contains(':'));
             return Err(format!(
-                "has no column {} for --column {role}; it has {}{}",
+                "has no column {} for {COLUMN} {role}; it has {}{}",
                 quoted(&choice.title),
-                listed.join(", "),
+                quoted_list(titles.iter(), 40),
                 units.map_or(String::new(), |units| format!(". The units of {role} are {units}")),
             ));
         }

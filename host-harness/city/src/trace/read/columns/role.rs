@@ -31,12 +31,12 @@ pub const METRES: [Role; 2] = [Role::X, Role::Z];
 /// starts with `-` counts the other way.
 pub struct Entry {
     pub role: Role,
-    /// Its name in `--column`.
+    /// Its name in a `ColumnChoice`.
     pub flag: &'static str,
     pub quantity: Quantity,
     /// Phrases that name it. Between columns that are otherwise alike, the earlier wins.
     pub names: &'static str,
-    /// Phrases that may name it, and so earn a warning but are not read unasked.
+    /// Phrases that may name it, and so earn a question but are not read unasked.
     pub hints: &'static str,
     /// Words that change nothing beside its name, as do those of [`FILLERS`].
     pub fillers: &'static str,

@@ -6,7 +6,8 @@ use super::role::Role;
 use super::table::Column;
 use super::timestamp;
 use super::unit::Unit;
-use crate::input::quoted;
+use crate::input::{Setting, quoted};
+use crate::trace::read::settings;
 
 /// Why a column is read in its unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,19 +108,19 @@ impl Source {
         quoted(&self.title)
     }
 
-    /// The flag that reads this column so, ready for a shell. An awkward title goes by its number.
-    pub fn flag(&self, role: Role, unit: Option<Unit>) -> String {
-        let is_plain = |c: char| c.is_ascii_alphanumeric() || "._-".contains(c);
-        let is_quotable = |c: char| c.is_alphanumeric() || " ._-:/,()[]°".contains(c);
-        let unit = unit.map_or(String::new(), |unit| format!(":{}", unit.symbol()));
-        let (role, title) = (role.flag(), &self.title);
-        match title.len() {
-            1..=60 if title.chars().all(is_plain) => format!("--column {role}={title}{unit}"),
-            1..=60 if title.chars().all(is_quotable) => {
-                format!("--column \"{role}={title}{unit}\"")
-            }
-            _ => format!("--column {role}={}{unit}", self.column + 1),
+    /// The setting that gives this column a role. An awkward title goes by its number.
+    pub fn read_as(&self, role: Role) -> Setting {
+        let title = &self.title;
+        if (1..=60).contains(&title.len()) && !title.contains(char::is_control) && title != "none" {
+            settings::column(role, title)
+        } else {
+            settings::column(role, self.column + 1)
         }
+    }
+
+    /// The setting that gives its role a unit, and says nothing else of it.
+    pub fn read_in(&self, unit: Unit) -> Setting {
+        settings::column(self.role(), format_args!(":{}", unit.symbol()))
     }
 }
 

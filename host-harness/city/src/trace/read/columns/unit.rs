@@ -53,11 +53,16 @@ pub const DAYS: Unit = unit(Time, "days", "days", Times(86_400.0));
 pub const CLOCK_DIGITS: Unit = unit(Time, "clock digits", "hhmmss", Times(1.0));
 pub const METRES: Unit = unit(Length, "metres", "m meter meters metre metres", Times(1.0));
 pub const MILLIMETRES: Unit = unit(Length, "millimetres", "mm millimeters millimetres", Over(1e3));
+pub const CENTIMETRES: Unit = unit(Length, "centimetres", "cm centimeters centimetres", Over(1e2));
 pub const FEET: Unit = unit(Length, "feet", "ft feet foot", Times(0.3048));
 pub const DEGREES: Unit = unit(Angle, "degrees", "deg degs degree degrees", Times(1.0));
 pub const RADIANS: Unit = unit(Angle, "radians", "rad radian radians", Times(1_f64.to_degrees()));
 pub const CENTIDEGREES: Unit =
     unit(Angle, "hundredths of a degree", "cdeg centidegrees", Over(1e2));
+pub const DECIDEGREES: Unit = unit(Angle, "tenths of a degree", "ddeg decidegrees", Over(10.0));
+pub const SEMICIRCLES: Unit =
+    unit(Angle, "semicircles", "semicircles", Times(180.0 / (1_u64 << 31) as f64));
+pub const DEGREES_E6: Unit = unit(Angle, "degrees × 10⁶", "e6 dege6 1e6", Over(1e6));
 pub const DEGREES_E7: Unit = unit(Angle, "degrees × 10⁷", "e7 dege7 1e7", Over(1e7));
 pub const DEGREES_MINUTES: Unit =
     unit(Angle, "degrees and minutes", "ddmm nmea", Scale::DegreesAndMinutes);
@@ -75,15 +80,15 @@ const UNITS: [Unit; 25] = [
     METRES,
     FEET,
     MILLIMETRES,
-    unit(Length, "centimetres", "cm centimeters centimetres", Over(1e2)),
+    CENTIMETRES,
     unit(Length, "kilometres", "km kilometers kilometres", Times(1e3)),
     DEGREES,
     RADIANS,
     CENTIDEGREES,
-    unit(Angle, "tenths of a degree", "ddeg decidegrees", Over(10.0)),
-    unit(Angle, "degrees × 10⁶", "e6 dege6 1e6", Over(1e6)),
+    DECIDEGREES,
+    DEGREES_E6,
     DEGREES_E7,
-    unit(Angle, "semicircles", "semicircles", Times(180.0 / (1_u64 << 31) as f64)),
+    SEMICIRCLES,
     DEGREES_MINUTES,
     unit(Speed, "m/s", "m/s mps ms", Times(1.0)),
     unit(Speed, "km/h", "km/h kmh kph kmph", Over(3.6)),

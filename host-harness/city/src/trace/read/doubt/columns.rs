@@ -1,42 +1,29 @@
-//! Doubts about which columns were read, and in what units.
+//! Questions about which column has a role.
 
 use super::reading::Reading;
+use crate::input::{Question, quoted};
 use crate::trace::read::columns::name::{Extra, Trust, has_word};
 use crate::trace::read::columns::role::Role;
-use crate::trace::read::columns::source::{Basis, Source};
+use crate::trace::read::columns::source::Source;
+use crate::trace::read::settings::column;
 
-pub fn guessed_units(reading: &Reading<'_>) -> impl Iterator<Item = String> {
-    let is_guessed = |s: &&Source| s.basis == Basis::Guessed && !s.role().is_position();
-    reading.layout.used.iter().filter(is_guessed).map(|source| {
-        format!(
-            "{} makes no sense as {}, so it is read as {}; {} confirms that, or gives another unit",
-            source.quoted(),
-            source.role().quantity().default_unit().label,
-            source.unit.label,
-            source.flag(source.role(), Some(source.unit)),
-        )
-    })
-}
-
-/// Columns that were read where another of the same role may be the right one.
-pub fn alternatives(reading: &Reading<'_>) -> impl Iterator<Item = String> {
-    let layout = reading.layout;
-    let is_open = |used: &&Source| match used.role() {
-        _ if used.is_flagged() => false,
+/// A column was read for `role`, but another may be the right one.
+pub fn alternative(reading: &Reading<'_>, role: Role) -> Option<Question> {
+    let used = reading.layout.get(role).filter(|used| !used.is_flagged())?;
+    let is_open = match role {
         Role::Pitch => reading.options.pitch_deg.is_none(),
-        role if role.is_vertical() => reading.vertical().is_some(),
-        role => matches!(role, Role::Latitude | Role::X | Role::Heading),
+        _ if role.is_vertical() => reading.vertical().is_some(),
+        _ => matches!(role, Role::Latitude | Role::X | Role::Heading),
     };
-    layout.used.iter().filter(is_open).filter_map(move |used| {
-        let mut others = layout.unused.iter().filter(|other| other.name.trust == Trust::Words);
-        let (other, cause) = others.find_map(|other| Some((other, speaks_for(other, used)?)))?;
-        Some(format!(
-            "{} is read and {} is not, though {cause}; {} confirms that, and {} reads the other",
-            used.quoted(),
-            other.quoted(),
-            used.flag(used.role(), None),
-            other.flag(other.role(), None),
-        ))
+    let mut others = reading.layout.unused.iter().filter(|other| other.name.trust == Trust::Words);
+    let (other, cause) = others.find_map(|other| Some((other, speaks_for(other, used)?)))?;
+    let finding =
+        format!("{} may be meant, and not {}, since {cause}", other.quoted(), used.quoted());
+    is_open.then(|| {
+        [other, used].iter().fold(Question::new(finding), |question, source| {
+            let condition = format!("{} is right", source.quoted());
+            question.answer(condition, [source.read_as(source.role())])
+        })
     })
 }
 
@@ -53,43 +40,64 @@ fn speaks_for(other: &Source, used: &Source) -> Option<&'static str> {
     Some(match () {
         _ if !differs => return None,
         _ if role == Role::X && other.role() == Role::Latitude && other.values.vary() => {
-            "that one is in degrees"
+            "the former is in degrees"
         }
         _ if !is_alike || unknown(other) > unknown(used) => return None,
         _ if role.is_position() && unknown(used) > 0 => "their names are as likely",
         _ if role == Role::Latitude && !used.values.vary() && other.values.vary() => {
-            "only the other moves"
+            "only the former moves"
         }
         _ if role.is_position() => return None,
-        _ if used.values.are_all_zero() && !is_level => "it is always 0",
-        _ if used.values.readable * 2 < other.values.readable => "most points lack it",
+        _ if used.values.are_all_zero() && !is_level => "the latter is always 0",
+        _ if used.values.readable * 2 < other.values.readable => "most points lack the latter",
         _ if are_elevations && spans_differ => "they rise and fall unlike each other",
         _ => return None,
     })
 }
 
-/// Columns that look like a derived role, or like the camera's where the vehicle's is used.
-pub fn unused(reading: &Reading<'_>) -> impl Iterator<Item = String> {
+/// A column was not read, but looks like a derived role, or like the camera's beside the vehicle's.
+pub fn unused(reading: &Reading<'_>, role: Role) -> Option<Question> {
     let is_aimed = reading.route.points.iter().all(|point| point.planes.is_some());
+    let mut sources = reading.layout.unused.iter().filter(|source| source.role() == role);
+    let source = sources.find(|source| is_missed(reading, source, is_aimed))?;
+    let question = Question::new(format!("{} looks like the {}", source.quoted(), role.flag()));
     let has_quaternion = reading.titles().any(|title| {
         has_word(title, "qw quat quaternion")
             || (has_word(title, "w") && has_word(title, "q orientation rotation rot"))
     });
-    let mut told = Vec::new();
-    let missed = reading.layout.unused.iter().filter(move |s| is_missed(reading, s, is_aimed));
-    let firsts = missed.filter(move |source| {
-        let is_first = !told.contains(&source.role());
-        told.push(source.role());
-        is_first
-    });
-    firsts.map(move |source| {
-        let (title, role, advice) =
-            (source.quoted(), source.role().flag(), advice(source, has_quaternion));
+    let convert = |what: &str| {
+        let names = [Role::Heading, Role::Pitch].map(|role| column(role, "NAME"));
         format!(
-            "{title} looks like the {role}, but is not used; {advice}, and --column {role}=none \
-             leaves it so"
+            "{what} is not read, so convert it to angles, and name them with {} {}",
+            names[0], names[1]
         )
-    })
+    };
+    let remedy = match role {
+        _ if source.name.trust == Trust::Unreadable => {
+            "mend its cells, as not all can be read".into()
+        }
+        Role::Heading if has_quaternion && source.name.trust == Trust::Hint => {
+            convert("a quaternion")
+        }
+        Role::Heading if has_word(&source.title, "forward fwd look lookat target") => {
+            convert("a direction or a target")
+        }
+        Role::Order if source.name.trust != Trust::Hint => format!(
+            "its numbers repeat or have gaps, so say where they start anew with {}",
+            column(Role::Line, "NAME")
+        ),
+        Role::Speed => format!("{} {}", source.read_as(role), source.read_in(source.unit)),
+        _ => source.read_as(role).to_string(),
+    };
+    let present = reading.layout.get(role).map_or(column(role, "none"), |used| used.read_as(role));
+    let mut question = question.advise("it is", remedy);
+    if role == Role::Heading && has_quaternion {
+        let others = reading.layout.unrecognised.iter().filter(|title| !has_word(title, "x y z"));
+        for title in others.filter(|title| !title.starts_with(['q', 'Q'])).take(3) {
+            question = question.answer(format_args!("{} is", quoted(title)), [column(role, title)]);
+        }
+    }
+    Some(question.answer("it is not", [present]))
 }
 
 /// `is_aimed` says that every point has its own planes, and so needs no angles.
@@ -107,7 +115,12 @@ fn is_missed(reading: &Reading<'_>, source: &Source, is_aimed: bool) -> bool {
             Role::Line => !has(Role::Line) && values.vary() && is_one_line,
             Role::Speed => !has(Role::Time) && !has(Role::Speed) && values.max > 0.0,
             Role::Order => !has(Role::Time) && !has(Role::Order) && !values.never_fall,
-            Role::Heading => lacks_angle && !values.are_all_zero(),
+            // A course is the way that the camera moves, and so what it faces anyway.
+            Role::Heading => {
+                lacks_angle
+                    && !values.are_all_zero()
+                    && !matches!(name.phrase, "course" | "bearing")
+            }
             Role::Pitch => {
                 lacks_angle && !values.are_all_zero() && reading.options.pitch_deg.is_none()
             }
@@ -116,21 +129,4 @@ fn is_missed(reading: &Reading<'_>, source: &Source, is_aimed: bool) -> bool {
             }
             _ => false,
         }
-}
-
-fn advice(source: &Source, has_quaternion: bool) -> String {
-    match source.role() {
-        _ if source.name.trust == Trust::Unreadable => "not all its cells can be read".into(),
-        Role::Heading if has_quaternion && source.name.trust == Trust::Hint => {
-            "a quaternion is not read, so convert it to heading and pitch".into()
-        }
-        Role::Heading if has_word(&source.title, "forward fwd look lookat target") => {
-            "a direction or a target is not read, so convert it to heading and pitch".into()
-        }
-        Role::Order if source.name.trust != Trust::Hint => {
-            "its numbers repeat or have gaps; --column line=NAME says where they start anew".into()
-        }
-        Role::Speed => format!("{} reads it", source.flag(Role::Speed, Some(source.unit))),
-        role => format!("{} reads it", source.flag(role, None)),
-    }
 }

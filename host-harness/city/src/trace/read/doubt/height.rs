@@ -1,18 +1,23 @@
-//! Doubts about heights.
+//! Questions about heights.
 
-use super::reading::Reading;
+use super::reading::{Reading, which_unit};
+use crate::input::Question;
 use crate::input::words::count;
 use crate::trace::read::columns::name::{Trust, has_word};
 use crate::trace::read::columns::role::Role;
 use crate::trace::read::columns::source::{Basis, Source};
 use crate::trace::read::columns::unit;
+use crate::trace::read::place::{DROPOUT_M, EYE_HEIGHT_M};
 use crate::trace::read::route::Extent;
+use crate::trace::read::settings::GROUND;
 use crate::trace::read::wording::rounded;
 
 /// A height above the ground comes at least this low when its vehicle takes off or lands.
 const NEAR_GROUND_M: f64 = 10.0;
+/// In metres a second, for a drone.
+const FASTEST_CLIMB: f64 = 10.0;
 
-pub fn datum(reading: &Reading<'_>) -> Option<String> {
+pub fn datum(reading: &Reading<'_>) -> Option<Question> {
     let source = reading.vertical().filter(|source| !source.is_flagged())?;
     // Beside our own x and z, a height is y by another name.
     let is_on_a_map = reading.layout.get(Role::X).is_none_or(|x| !x.name.is_lettered())
@@ -26,25 +31,25 @@ pub fn datum(reading: &Reading<'_>) -> Option<String> {
     let is_filmed = looks_down || reading.layout.used.iter().any(|source| source.name.is_cameras());
     let cause = match (source.role(), reading.layout.altitude_mode()) {
         (Role::Elevation, Some(mode)) if source.name.trust == Trust::Format => {
-            format!("though {} may say otherwise", mode.quoted())
+            format!("may be above the ground or above sea level, by {}", mode.quoted())
         }
         _ if !source.name.is_bare() => return None,
-        (Role::Height, Some(mode)) => format!("though {} may say otherwise", mode.quoted()),
+        (Role::Height, Some(mode)) => {
+            format!("may be above the ground or above sea level, by {}", mode.quoted())
+        }
         (Role::Height | Role::Y, None) if is_aloft => {
-            format!("but never comes below {} m", rounded(lowest_m))
+            format!("never comes below {} m", rounded(lowest_m))
         }
         (Role::Elevation, None) if is_aloft && (is_filmed || is_planned(reading, source)) => {
-            "so the camera comes down to the ground, but this looks like a flight".into()
+            "looks like a flight's, and does not say what it is above".into()
         }
         _ => return None,
     };
-    let [height, elevation] = [Role::Height, Role::Elevation].map(|role| source.flag(role, None));
-    let datum = if source.role() == Role::Elevation { "sea level" } else { "the ground" };
-    Some(format!(
-        "{} is read as above {datum}, {cause}; {height} says that it is above the ground, and \
-         {elevation} or --ground above sea level",
-        source.quoted()
-    ))
+    let question = Question::new(format!("{} {cause}", source.quoted()))
+        .answer("it is above the ground", [source.read_as(Role::Height)])
+        .answer("it is above sea level, and touches the ground", [source.read_as(Role::Elevation)])
+        .answer("it is above sea level, and the ground is M metres up", [GROUND.to("M")]);
+    Some(question)
 }
 
 /// A measured altitude wavers, but a planned one is round and has no times.
@@ -54,23 +59,29 @@ fn is_planned(reading: &Reading<'_>, Source { values, .. }: &Source) -> bool {
 }
 
 /// A receiver writes 0 until it knows its elevation, and the lowest is taken for the ground.
-pub fn dropout(reading: &Reading<'_>) -> Option<String> {
+pub fn dropout(reading: &Reading<'_>) -> Option<Question> {
     let source = reading.vertical().filter(|_| reading.options.ground_m.is_none())?;
+    let is_timed = reading.layout.get(Role::Time).is_some();
     let (point, other_m) = reading.steps().find_map(|(point, from, to)| {
         let (from_m, to_m) = (from.elevation_m?, to.elevation_m?);
         let (low_m, high_m) = (from_m.min(to_m), from_m.max(to_m));
-        (low_m == 0.0 && high_m > 100.0).then_some((point, high_m))
+        let climb = high_m / (to.time_s? - from.time_s?).abs();
+        let is_sudden = high_m > 100.0 || (is_timed && climb > FASTEST_CLIMB);
+        (low_m == 0.0 && is_sudden).then_some((point, high_m))
     })?;
-    Some(format!(
-        "{} leaps between 0 and {} m at point {}; if 0 means unknown, the camera is that much too \
-         high, and --ground gives the ground's true elevation",
-        source.quoted(),
-        rounded(other_m),
-        count(point)
-    ))
+    let known = reading.route.points.iter().filter_map(|point| point.elevation_m);
+    let lowest_m = known.filter(|&m| m != 0.0).fold(other_m, f64::min);
+    let ground = |lowest_m: f64| [GROUND.to((lowest_m - EYE_HEIGHT_M).floor())];
+    let (title, other, point) = (source.quoted(), rounded(other_m), count(point));
+    // A take-off passes through the heights in between.
+    (lowest_m - EYE_HEIGHT_M > DROPOUT_M + 1.0 && lowest_m > other_m / 2.0).then(|| {
+        Question::new(format!("{title} leaps between 0 and {other} m at point {point}"))
+            .answer("0 means unknown, and the path touches the ground", ground(lowest_m))
+            .answer("0 is true", ground(0.0))
+    })
 }
 
-pub fn unit(reading: &Reading<'_>) -> Option<String> {
+pub fn unit(reading: &Reading<'_>) -> Option<Question> {
     let source = reading.vertical().filter(|source| source.basis == Basis::Assumed)?;
     let Extent { duration_s, heights_m: [low, high], .. } = reading.extent;
     let is_timed = reading.layout.get(Role::Time).is_some();
@@ -79,7 +90,7 @@ pub fn unit(reading: &Reading<'_>) -> Option<String> {
     let has_title = |words| reading.titles().any(|title| has_word(title, words));
     let (cause, unit) = match () {
         _ if !reading.layout.is_geographic => return None,
-        _ if reading.layout.get(Role::Latitude)?.unit == unit::DEGREES_E7
+        _ if reading.has_scaled_degrees()
             && source.values.are_whole
             && source.values.max >= 1000.0 =>
         {
@@ -96,10 +107,6 @@ pub fn unit(reading: &Reading<'_>) -> Option<String> {
         _ if has_title("ft feet kt kts knots mph") => ("other columns are not metric", unit::FEET),
         _ => return None,
     };
-    Some(format!(
-        "{} names no unit and is read as metres, but {cause}; if it is {}, add {}",
-        source.quoted(),
-        unit.label,
-        source.flag(source.role(), Some(unit))
-    ))
+    let finding = format!("{} names no unit, and {cause}", source.quoted());
+    Some(which_unit(finding, &[source], &[unit, unit::METRES]))
 }

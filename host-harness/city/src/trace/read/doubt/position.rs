@@ -1,63 +1,53 @@
-//! Doubts about where the points are.
+//! Questions about where the points are.
 
-use std::f64::consts::{FRAC_PI_2, TAU};
-
-use super::reading::Reading;
+use super::reading::{Reading, which_unit};
+use crate::input::Question;
 use crate::input::words::{count, metres, quoted};
 use crate::trace::read::columns::name::{Trust, has_word};
 use crate::trace::read::columns::role::Role;
 use crate::trace::read::columns::source::{Basis, Source};
-use crate::trace::read::columns::unit;
-use crate::trace::read::guess::AIRLINER_SPEED;
+use crate::trace::read::columns::unit::{self, Unit};
+use crate::trace::read::guess::{AIRLINER_SPEED, TOP_SPEED};
+use crate::trace::read::settings::{FRAME, column};
 use crate::trace::read::wording::{duration, rounded};
 
 const HIGHEST_FLIGHT_M: f64 = 20_000.0;
 
-pub fn recentred_unasked(reading: &Reading<'_>) -> Option<String> {
-    (reading.layout.is_geographic && !reading.options.recentre && reading.city.origin().is_none())
-        .then(|| {
-            "the synthetic city has no place on the Earth, so the path is re-centred on it".into()
-        })
-}
-
-pub fn degrees(reading: &Reading<'_>) -> Option<String> {
+pub fn degrees(reading: &Reading<'_>) -> Option<Question> {
     let (lat, lon) = (reading.layout.get(Role::Latitude)?, reading.layout.get(Role::Longitude)?);
-    let flags =
-        |unit| format!("{} {}", lat.flag(lat.role(), Some(unit)), lon.flag(lon.role(), Some(unit)));
-    let titles = format!("{} and {}", lat.quoted(), lon.quoted());
-    if lat.basis == Basis::Guessed {
-        let [north, east] = [lat, lon].map(|s| rounded(s.range()[1]));
-        return Some(format!(
-            "{titles} are too large for degrees, so they are read as {}, which gives {north}° \
-             and {east}°; {} confirms that, or gives another unit, such as e6 or semicircles",
-            lat.unit.label,
-            flags(lat.unit)
-        ));
-    }
+    let ask = |finding: &str, units: &[Unit]| {
+        which_unit(format!("{} and {} {finding}", lat.quoted(), lon.quoted()), &[lat, lon], units)
+    };
+    let fits = |unit: &Unit| {
+        unit.convert(lat.values.largest_size()) <= 90.0
+            && unit.convert(lon.values.largest_size()) <= 180.0
+    };
     // Taken as degrees, every place in radians is in the Gulf of Guinea.
     let size = lat.values.largest_size();
-    let fits = (0.05..=FRAC_PI_2).contains(&size) && lon.values.largest_size() <= TAU / 2.0;
-    let is_there = reading.city.origin().is_some_and(|origin| origin.distance_m(0.0, 0.0) < 5e5);
     let is_round = format!("{size}").len() <= "0.1234".len();
-    (lat.basis == Basis::Assumed && fits && !is_there && !is_round).then(|| {
-        format!(
-            "{titles} are read as degrees, which puts the path in the open sea; if they are \
-             radians, add {}",
-            flags(unit::RADIANS)
-        )
-    })
+    match lat.basis {
+        _ if reading.lands_on_the_city() => None,
+        Basis::Guessed if reading.has_scaled_degrees() => {
+            let units = [unit::DEGREES_E7, unit::DEGREES_E6, unit::SEMICIRCLES].into_iter();
+            Some(ask("are too large for degrees", &Vec::from_iter(units.filter(fits))))
+        }
+        Basis::Assumed if fits(&unit::RADIANS) && size >= 0.05 && !is_round => {
+            Some(ask("would, as degrees, be in the open sea", &[unit::RADIANS, unit::DEGREES]))
+        }
+        _ => None,
+    }
 }
 
-pub fn order_in_cell(reading: &Reading<'_>) -> Option<String> {
+pub fn order_in_cell(reading: &Reading<'_>) -> Option<Question> {
     let (lat, lon) = (reading.layout.get(Role::Latitude)?, reading.layout.get(Role::Longitude)?);
     let whole = lat.part_of.as_ref().filter(|_| lat.name.trust == Trust::Words)?;
-    Some(format!(
-        "{} is read with its {} first; {} {} confirms that, and the reverse swaps them",
-        quoted(whole),
-        if lat.column < lon.column { "latitude" } else { "longitude" },
-        lat.flag(Role::Latitude, None),
-        lon.flag(Role::Longitude, None),
-    ))
+    let [first, second] = if lat.column < lon.column { [lat, lon] } else { [lon, lat] };
+    let settings = |a: &Source, b: &Source| [a.read_as(Role::Latitude), b.read_as(Role::Longitude)];
+    (lon.values.largest_size() <= 90.0 && !reading.lands_on_the_city()).then(|| {
+        Question::new(format!("{} does not say which of its numbers is which", quoted(whole)))
+            .answer("latitude comes first", settings(first, second))
+            .answer("longitude comes first", settings(second, first))
+    })
 }
 
 /// The columns x, y and z, where nothing but their letters says where they point.
@@ -69,29 +59,32 @@ fn lettered_axes<'a>(reading: &'a Reading<'_>) -> Option<[&'a Source; 3]> {
 }
 
 /// GIS programs export longitude, latitude and elevation as X, Y and Z.
-pub fn degrees_as_metres(reading: &Reading<'_>) -> Option<String> {
+pub fn degrees_as_metres(reading: &Reading<'_>) -> Option<Question> {
     let [x, y, z] = lettered_axes(reading)?;
     let fit = x.values.largest_size() <= 180.0 && y.values.largest_size() <= 90.0;
     let widest = x.span().max(y.span());
     (fit && widest > 0.0 && widest < 0.5).then(|| {
-        format!(
-            "{} and {} hardly change; if they are degrees, name them lon and lat, or add {} {} {}",
-            x.quoted(),
-            y.quoted(),
-            x.flag(Role::Longitude, None),
-            y.flag(Role::Latitude, None),
-            z.flag(Role::Elevation, None),
-        )
+        let as_degrees =
+            [x.read_as(Role::Longitude), y.read_as(Role::Latitude), z.read_as(Role::Elevation)];
+        Question::new(format!("{} and {} hardly change", x.quoted(), y.quoted()))
+            .answer("they are longitude and latitude", as_degrees)
+            .answer("they are metres east and up", [FRAME.to("east-up-south")])
     })
 }
 
+/// Game engines count in centimetres, and a path of theirs would outrun an airliner.
+pub fn centimetres(reading: &Reading<'_>) -> Option<Question> {
+    let top_speed = if reading.layout.frame.is_some() { AIRLINER_SPEED } else { TOP_SPEED * 5.0 };
+    let speed = reading.layout.get(Role::Time).and(reading.extent.speed())?;
+    let axes =
+        Vec::from_iter([Role::X, Role::Y, Role::Z].into_iter().filter_map(|r| reading.assumed(r)));
+    let finding = format!("in metres, the camera moves at {} m/s", rounded(speed));
+    (speed > top_speed && reading.assumed(Role::X).is_some())
+        .then(|| which_unit(finding, &axes, &[unit::CENTIMETRES, unit::MILLIMETRES, unit::METRES]))
+}
+
 /// Most programs but ours keep z vertical. Their y then wanders, or dips below the ground.
-pub fn frame(reading: &Reading<'_>) -> Option<String> {
-    let layout = reading.layout;
-    let has_yaw = layout.get(Role::Heading).is_some_and(|heading| heading.name.phrase == "yaw");
-    if layout.is_geographic && reading.options.frame.is_some() && !has_yaw {
-        return Some("it is in latitude and longitude, so --frame changes nothing".into());
-    }
+pub fn frame(reading: &Reading<'_>) -> Option<Question> {
     let [_, y, z] = lettered_axes(reading)?;
     let ground_m = reading.city.chunks().iter().map(|chunk| chunk.y_min).fold(0.0, f32::min);
     let ([y_min, y_max], [z_min, z_max]) = (y.range(), z.range());
@@ -115,20 +108,19 @@ pub fn frame(reading: &Reading<'_>) -> Option<String> {
         _ if is_from_elsewhere => "the names are another program's, and z could be a height",
         _ => return None,
     };
-    Some(format!(
-        "{} is read as up and {} as south, but {cause}; if z is vertical, add --frame {} or the \
-         like, and if not, --frame east-up-south",
-        y.quoted(),
-        z.quoted(),
-        if z_min + z_max < 0.0 { "north-east-down" } else { "east-north-up" },
-    ))
+    let (direction, frame) =
+        if z_min + z_max < 0.0 { ("down", "north-east-down") } else { ("up", "east-north-up") };
+    let question = Question::new(format!("{} may not be the height, since {cause}", y.quoted()))
+        .answer(format_args!("{} points {direction}", z.quoted()), [FRAME.to(frame)])
+        .answer(format_args!("{} points up", y.quoted()), [FRAME.to("east-up-south")]);
+    Some(question)
 }
 
 /// A bad fix, a row cut short, or the rows of several vehicles. Where every step is too fast, the
 /// times are the likelier cause.
-pub fn jump(reading: &Reading<'_>) -> Option<String> {
-    let (lat, lon) = (reading.layout.get(Role::Latitude)?, reading.layout.get(Role::Longitude)?);
-    reading.layout.get(Role::Time)?;
+pub fn jump(reading: &Reading<'_>) -> Option<Question> {
+    let is_open = reading.layout.is_geographic && !reading.is_chosen(Role::Line);
+    reading.layout.get(Role::Time).filter(|_| is_open)?;
     let moves = || {
         reading.steps().filter_map(|(point, from, to)| {
             let length_m = libm::hypot(to.at[0] - from.at[0], to.at[1] - from.at[1]);
@@ -140,14 +132,10 @@ pub fn jump(reading: &Reading<'_>) -> Option<String> {
     let is_uneven = moves().any(|(is_jump, .., time_s)| !is_jump || time_s == 0.0);
     let has_sound_times = reading.extent.duration_s >= 1.0;
     (is_uneven && has_sound_times).then(|| {
-        format!(
-            "by {} and {} the camera jumps {} in {} at point {}; remove any bad fix, or if the \
-             rows are of several vehicles, add --column line=NAME",
-            lat.quoted(),
-            lon.quoted(),
-            metres(length_m),
-            duration(time_s),
-            count(point)
-        )
+        let (length, time, point) = (metres(length_m), duration(time_s), count(point));
+        Question::new(format!("the camera jumps {length} in {time} at point {point}"))
+            .advise("that is a bad fix", "remove it")
+            .answer("the rows are of several vehicles", [column(Role::Line, "NAME")])
+            .answer("the camera does go there", [column(Role::Line, "none")])
     })
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::input::words::plural;
 use crate::input::{Error, Header, Sheet};
-use crate::trace::read::columns::layout::POSITION;
+use crate::trace::read::columns::layout::position_columns;
 use crate::trace::read::columns::name::{Name, unit_in};
 use crate::trace::read::columns::overrides::Overrides;
 use crate::trace::read::columns::role::Role;
@@ -27,7 +27,7 @@ pub fn read(path: &Path, text: &str, overrides: Overrides<'_>) -> Result<Table, 
 /// A title above the header may speak of latitude and longitude too, so plain names go first.
 fn open<'a>(path: &Path, text: &'a str, overrides: Overrides<'_>) -> Result<Sheet<'a>, Error> {
     let find = |is_header: &dyn Fn(&Header) -> bool| {
-        Sheet::new(path, text.as_bytes(), POSITION, is_header)
+        Sheet::new(path, text.as_bytes(), &position_columns(), is_header)
     };
     let has_plain_names = |header: &Header| position(header, overrides, 0).is_some();
     let has_wordy_names =

@@ -9,10 +9,11 @@ use crate::crs::Crs;
 use crate::input::geojson::{self, Geometry, array};
 use crate::input::json::{items, member, number};
 use crate::input::words::plural;
-use crate::input::{Error, Setting, quoted};
+use crate::input::{Error, quoted};
 use crate::trace::read::columns::name::{Name, Trust};
 use crate::trace::read::columns::role::Role;
 use crate::trace::read::columns::table::{Place, Table};
+use crate::trace::read::settings::SPEED;
 
 /// Where converters from GPX and KML put a time for each position.
 const TIMES: [&str; 3] = ["coordinateProperties.times", "coordTimes", "times"];
@@ -151,9 +152,8 @@ impl Features {
         if let Some((_, times)) = times.filter(|_| !self.ignores_times) {
             let (positions, times) =
                 (plural(positions.len(), "position"), plural(times.len(), "time"));
-            let speed = Setting::named("speed");
             return Err(format!(
-                "a line has {positions} but {times}; add {speed} to ignore the times"
+                "a line has {positions} but {times}; add {SPEED} to ignore the times"
             ));
         }
         for (index, position) in positions.iter().enumerate() {
@@ -203,7 +203,7 @@ fn add_row(
     Ok(())
 }
 
-/// A height for a whole line, such as a flight's altitude, is not read unasked but earns a doubt.
+/// A height for a whole line, such as a flight's altitude, is not read unasked but earns a question.
 /// It stands at the line's last position.
 fn set_hints(properties: &Map<String, Value>, lines: &mut Table) -> Result<(), String> {
     let is_about_height = |name: &Name| name.role.is_vertical() || name.role == Role::AltitudeMode;

@@ -66,7 +66,10 @@ impl Handler for Reader {
         self.begin_piece()?;
         if member(&document, "features").is_some() && geojson::is_object(&document) {
             self.crs = geojson::crs(&document).or(self.crs.take());
-        } else if self.pieces == 1 && !geojson::is_object(&document) {
+        } else if self.pieces == 1
+            && !geojson::is_object(&document)
+            && member(&document, "poses").is_none()
+        {
             self.first = Some(document);
         } else {
             self.object(&document)?;
@@ -114,7 +117,6 @@ fn read_alone(object: &Value, table: &mut Table) -> Result<(), Error> {
             table.notes.push(format!("the path is its list {}", quoted(name)));
             poses.iter().try_for_each(|item| pose(item, table))
         }
-        None if member(object, "poses").is_some() => Ok(()),
         None => pose(object, table),
     }
 }
