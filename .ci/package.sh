@@ -11,7 +11,9 @@ trap '[ -z "$server" ] || kill "$server"; rm -rf "$work"' EXIT
 
 # The install below is the build that verifies them.
 cargo package --quiet --locked --workspace --allow-dirty --no-verify
-for crate in cellcity-arena cellcity-core cellcity; do
+patches=()
+for crate in cellcity{-arena,-adapters,-core,-files,-audit,-city,-sizing,}; do
+    patches+=(--config "patch.crates-io.$crate.path='$work/$crate'")
     mkdir "$work/$crate"
     tar -xzf "$target/package/$crate-$(cargo pkgid -p "$crate" | sed 's/.*@//').crate" \
         -C "$work/$crate" --strip-components 1
@@ -25,11 +27,10 @@ git -C "$work/repository" -c user.name=ci -c user.email=ci@example.invalid commi
 # In the checkout's build folder and profile, where the dependencies already are.
 cd "$work"
 install() { cargo install --quiet --debug --target-dir "$target" --root "$@"; }
-install packaged --path cellcity \
-    --config "patch.crates-io.cellcity-arena.path='$work/cellcity-arena'" \
-    --config "patch.crates-io.cellcity-core.path='$work/cellcity-core'"
+install packaged --path cellcity "${patches[@]}"
+cargo check --quiet --manifest-path cellcity-adapters/Cargo.toml --all-features --target-dir "$target" "${patches[@]}"
 install cloned --git "file://$work/repository" cellcity
-rm -rf cellcity cellcity-core
+rm -rf cellcity cellcity-{core,files,audit,city,sizing}
 
 mkdir empty
 cd empty

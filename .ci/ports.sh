@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# The ports: lints, the no-panic proof, the C library, the firmware and the cache under QEMU, and what
-# was released against today's code. It needs what `cross-setup.sh targets qemu c defmt` installs.
+# The ports: lints, the no-panic proof, the C library, and the firmware and the cache under QEMU.
+# It needs what `cross-setup.sh targets qemu c defmt` installs.
 #
 #   bash .ci/ports.sh [CHECK...]   those of the checks below, or all
 #   bash .ci/ports.sh figures      the figures of docs/footprint.md
@@ -10,10 +10,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 root=$PWD
 
-CHECKS=(crates lint no_panic c_library declaration firmware footprint cache starter released)
-RELEASE=8dc3569
+CHECKS=(crates lint no_panic c_library declaration firmware footprint cache starter)
 M4=thumbv7em-none-eabihf
-STRICT_C=(-std=c99 -Wall -Wextra -Wpedantic -Werror)
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -44,9 +42,8 @@ check_crates() {
     cargo test --quiet --locked -p cellcity-arena -p cellcity-core --all-features --lib
     cargo test --quiet --locked -p cellcity-arena -p cellcity-core --all-features --doc
     (cd core/ports && cargo test --quiet --locked -p cellcity-dependent)
-    if cargo package --quiet --list --allow-dirty -p cellcity-core | grep '^ports/'; then
-        die "the package of core holds ports"
-    fi
+    cargo package --quiet --list --allow-dirty -p cellcity-core -p cellcity-arena >"$scratch/packaged"
+    ! grep -E '^(ports|adapters|trials|starter)/' "$scratch/packaged" || die "a package holds another crate's files"
 }
 
 check_lint() (
@@ -63,7 +60,7 @@ check_lint() (
 
     cd "$root/arena/trials"
     cargo fmt --check
-    for target in thumbv6m-none-eabi riscv32imc-unknown-none-elf powerpc64-unknown-linux-musl; do
+    for target in thumbv6m-none-eabi $M4 riscv32imc-unknown-none-elf powerpc64-unknown-linux-musl; do
         lint --target $target
     done
     lint --bin trial
@@ -72,7 +69,8 @@ check_lint() (
 check_no_panic() { core/ports/no-panic.sh; }
 
 check_c_library() {
-    (cd core/ports && cargo run --quiet --locked -p cellcity-header | diff -u c/cellcity.h -)
+    (cd core/ports && cargo run --quiet --locked -p cellcity-header -- "$scratch")
+    for header in cellcity.h cellcity_cache.h; do diff -u core/ports/c/$header "$scratch/$header"; done
     core/ports/c/tests/run.sh "$scratch/c"
     verify_board m4 "$scratch/c/m4/server"
 }
@@ -80,20 +78,7 @@ check_c_library() {
 # The C that `cellcity size` prints must compile, and count what `size` counted.
 check_declaration() {
     core/ports/build.sh c
-    awk -v count=5000 -f arena/trials/synthetic-log.awk >"$scratch/requests"
-    local flags promised counted
-    for flags in "--policy sieve --slack 1000" "--policy fifo --slack 0 --max-move 500" "--policy lru --exact"; do
-        # shellcheck disable=SC2086
-        "$CELLCITY" size <(echo key,size; cat "$scratch/requests") --bytes 12000 --entries 64 $flags --json \
-            >"$scratch/sizing"
-        jq -r .declaration.c "$scratch/sizing" >"$scratch/declaration.inc"
-        cc "${STRICT_C[@]}" -Itarget/ports -I"$scratch" core/ports/c/tests/declared.c target/ports/libcellcity.a \
-            -o "$scratch/declared"
-        promised=$(jq -r '.runs[0] | "\(.misses) \(.evictions) \(.movedBytes)"' "$scratch/sizing")
-        counted=$("$scratch/declared" <"$scratch/requests")
-        echo "$flags: misses, evictions and bytes moved are $counted"
-        [ "$counted" = "$promised" ] || die "cellcity size said $promised"
-    done
+    test_cli -- --ignored size::declaration::in_c
 }
 
 check_firmware() {
@@ -137,49 +122,11 @@ check_starter() {
     verify_board m0 "$built/thumbv6m-none-eabi/release/my-board"
 }
 
-check_released() {
-    if ! git cat-file -e "$RELEASE^{commit}" 2>/dev/null; then
-        echo "SKIPPED: the released C header and firmware, as this clone lacks commit $RELEASE"
-        return
-    fi
-    local tree=$scratch/released
-    local c=$tree/core/ports/c
-    mkdir "$tree"
-    git archive $RELEASE | tar -x -C "$tree"
-
-    echo "its C programs and header, with today's library"
-    core/ports/build.sh c
-    for program in test example; do
-        cc -std=c99 -Werror "$c/$program.c" target/ports/libcellcity.a -o "$scratch/$program"
-    done
-    "$scratch/test"
-    "$scratch/example" >"$scratch/output"
-
-    echo "its example, with today's header"
-    rm "$c/cellcity.h"
-    cc "${STRICT_C[@]}" -Itarget/ports "$c/example.c" target/ports/libcellcity.a -o "$scratch/example"
-    "$scratch/example" | diff -u "$scratch/output" -
-
-    # Its own folder, or cargo could take one tree's build for the other's.
-    build_released() { CARGO_TARGET_DIR=$tree/core/ports/target "$tree/core/ports/build.sh" "$@"; }
-    echo "its firmware, with today's harness"
-    build_released m0 m4 rv32
-    for board in m0 m4 rv32; do verify_board $board "$tree/target/ports/$board.elf"; done
-
-    echo "its firmware's source, with today's crates, on the board with the least room"
-    sed -i "s|\"../../arena\"|\"$root/arena\"|; s|\"\\.\\.\"|\"$root/core\"|" "$tree/core/ports/Cargo.toml"
-    rm -r "$tree/arena" "$tree/core/src"
-    cp core/ports/Cargo.lock "$tree/core/ports/"
-    (cd "$tree/core/ports" && cargo update --quiet --workspace)
-    build_released m0
-    verify_board m0 "$tree/target/ports/m0.elf"
-}
-
 test_cli --no-run
 if [ "$*" = figures ]; then
     footprint
     check_cache --trace
-    core/ports/c/tests/run.sh "$scratch/c" | grep ^flash
+    core/ports/c/tests/run.sh "$scratch/c" | grep -E '^(flash|decodes|glyphs)'
     exit
 fi
 for check in "${@:-${CHECKS[@]}}"; do

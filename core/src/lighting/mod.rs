@@ -1,4 +1,4 @@
-//! Which windows are lit. `docs/lighting.md` defines the function; its output never changes.
+//! Which windows are lit. The function's output is the same on every target, and never changes.
 
 mod detail;
 mod dimensions;

@@ -3,7 +3,7 @@
 //! Firmware that has other work feeds a [`Server`], which never blocks. Firmware that has none
 //! implements [`Board`] and calls [`serve`], as below. A host sends each [`Request`] through
 //! [`encode`], and reads each [`Response`] through a [`Deframer`] and [`decode`].
-//! `docs/link.md` specifies the bytes.
+//! A frame is a postcard message and its CRC-32, in COBS, and then a zero.
 //!
 //! ```
 //! use cellcity_core::link::{self, Board};

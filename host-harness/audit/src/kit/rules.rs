@@ -1,4 +1,4 @@
-//! The rules of `docs/contract.md`, each in the sentence that a failure quotes.
+//! The rules of the worker's contract, each in the sentence that a failure quotes.
 
 use cellcity_core::Code;
 

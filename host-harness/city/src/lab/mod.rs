@@ -1,4 +1,4 @@
-//! The browser lab, as files to serve or to export. `docs/lab.md` describes the page.
+//! The browser lab, as files to serve or to export.
 
 mod assets;
 mod fixtures;

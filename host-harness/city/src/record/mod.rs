@@ -1,4 +1,4 @@
-//! One saved sweep, with all that it takes to run it again. `docs/formats.md` describes its JSON.
+//! One saved sweep, with all that it takes to run it again.
 
 mod difference;
 mod stored_city;

@@ -73,6 +73,8 @@ fn is_sound(cache: &Cache<'_, u32, ChosenPolicy, Digest>) -> bool {
     cache.check().is_ok()
 }
 
+/// Kept out of that frame for the same reason.
+#[inline(never)]
 fn step(
     cache: &mut Cache<'_, u32, ChosenPolicy, Digest>,
     random: &mut Random,

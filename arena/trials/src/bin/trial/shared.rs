@@ -4,7 +4,7 @@ use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use cellcity_adapters::embassy::SharedCache;
 use cellcity_arena::cache::{Filled, Reservation};
-use cellcity_cache_trial::Glyphs64KiB;
+use cellcity_arena::{Adaptive, FixedCache, Mode, NarrowSlot, config};
 use embassy_futures::{block_on, join::join, yield_now};
 use embassy_sync::blocking_mutex::raw::RawMutex;
 
@@ -22,7 +22,12 @@ const TIMER_RELOAD: *mut u32 = 0x4000_0008 as _;
 const TIMER_CLEAR: *mut u32 = 0x4000_000C as _;
 const NVIC_ENABLE: *mut u32 = 0xE000_E100_usize as _;
 
-static CACHE: SharedCache<TimedMask, Glyphs64KiB> = SharedCache::new(Glyphs64KiB::new());
+config! {
+    struct Shared { policy: Adaptive, slot: NarrowSlot, mode: Mode::Bounded { slack: 7100, max_move: 4096 } }
+}
+
+static CACHE: SharedCache<TimedMask, FixedCache<u32, 56_800, 340, Shared>> =
+    SharedCache::new(FixedCache::new());
 static LONGEST_MASK: AtomicU32 = AtomicU32::new(0);
 static INTERRUPTS: AtomicU32 = AtomicU32::new(0);
 static INTERRUPT_HITS: AtomicU32 = AtomicU32::new(0);

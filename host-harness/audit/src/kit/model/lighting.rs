@@ -1,4 +1,4 @@
-//! The lighting function of `docs/lighting.md`, window by window, with nothing kept between calls.
+//! The lighting function, window by window, with nothing kept between calls.
 
 use super::partition::{Facade, Update};
 

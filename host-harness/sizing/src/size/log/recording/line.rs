@@ -1,4 +1,4 @@
-//! One line of a recorder. `docs/formats.md` gives the format.
+//! One line of a recorder.
 
 use std::hash::{Hash, Hasher};
 

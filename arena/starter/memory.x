@@ -1,0 +1,5 @@
+/* QEMU's mps2-an386, a Cortex-M4F. */
+MEMORY {
+    FLASH : ORIGIN = 0x00000000, LENGTH = 256K
+    RAM : ORIGIN = 0x20000000, LENGTH = 256K
+}
