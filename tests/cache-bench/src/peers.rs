@@ -14,11 +14,14 @@ pub struct Budget {
     /// quick_cache's `hot_allocation` and `ghost_allocation`.
     pub hot: f64,
     pub ghosts: f64,
+    /// The largest value to offer it, as a share of the budget. It takes a value before it evicts, so a
+    /// large one would raise its peak heap by as much.
+    pub largest: f64,
 }
 
 impl Budget {
     /// With quick_cache's own defaults.
-    pub const PLAIN: Self = Self { bytes: 0, per_entry: 0, hot: 0.97, ghosts: 0.5 };
+    pub const PLAIN: Self = Self { bytes: 0, per_entry: 0, hot: 0.97, ghosts: 0.5, largest: 1.0 };
 
     fn weigh(self, len: usize) -> usize {
         len + self.per_entry
@@ -27,7 +30,7 @@ impl Budget {
 
 /// A peer that keeps its values on the heap.
 pub trait Peer: Contender {
-    /// Whether `hot` and `ghosts` mean anything to it.
+    /// Whether `hot`, `ghosts` and `largest` mean anything to it.
     const HAS_ALLOCATIONS: bool = false;
 
     fn new(budget: Budget) -> Self;
@@ -98,7 +101,10 @@ impl Contender for Schnellru {
     }
 }
 
-pub struct QuickCache(quick_cache::unsync::Cache<u32, Box<[u8]>, Budget>);
+pub struct QuickCache {
+    cache: quick_cache::unsync::Cache<u32, Box<[u8]>, Budget>,
+    largest_bytes: u32,
+}
 
 impl quick_cache::Weighter<u32, Box<[u8]>> for Budget {
     fn weight(&self, _: &u32, value: &Box<[u8]>) -> u64 {
@@ -114,15 +120,23 @@ impl Peer for QuickCache {
         options.weight_capacity(budget.bytes as u64).estimated_items_capacity(1);
         let options = options.hot_allocation(budget.hot).ghost_allocation(budget.ghosts).build();
         let (options, hasher) = (options.expect("it has a capacity"), Default::default());
-        Self(quick_cache::unsync::Cache::with_options(options, budget, hasher, Default::default()))
+        Self {
+            cache: quick_cache::unsync::Cache::with_options(
+                options,
+                budget,
+                hasher,
+                Default::default(),
+            ),
+            largest_bytes: (budget.bytes as f64 * budget.largest) as u32,
+        }
     }
 }
 
 impl Contender for QuickCache {
     fn misses(&mut self, request: Request) -> bool {
-        let is_miss = self.0.get(&request.key).map(|value| read_value(value)).is_none();
-        if is_miss {
-            self.0.insert(request.key, filled(request));
+        let is_miss = self.cache.get(&request.key).map(|value| read_value(value)).is_none();
+        if is_miss && request.len <= self.largest_bytes {
+            self.cache.insert(request.key, filled(request));
         }
         is_miss
     }

@@ -21,6 +21,7 @@ pub fn peer<C: Peer>(log: &[Request], ram: usize) -> (Budget, Missed) {
     }
     try_each(each!(per_entry: 32, 64, 96, 128));
     if C::HAS_ALLOCATIONS {
+        try_each(each!(largest: 0.05, 0.2));
         try_each(each!(ghosts: 0.0, 0.1, 0.25, 1.0));
         try_each(each!(hot: 0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.99));
         try_each(each!(ghosts: 0.0, 0.1, 0.25, 0.5));
