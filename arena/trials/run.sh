@@ -70,9 +70,16 @@ semihosted() { # QEMU FLAG...
 }
 
 run_m0() { semihosted qemu-system-arm -M microbit; }
-run_m4() { semihosted qemu-system-arm -M mps2-an386 -nic none 2> >(grep -v 'has no peer' >&2); }
 run_rv32() { semihosted qemu-system-riscv32 -M virt -bios none -cpu lowrisc-ibex; }
 run_ppc64() { timeout 300 qemu-ppc64 "$programs/trial"; }
+
+# The log is played by a program of its own, since other caches beside it change what is inlined.
+run_m4() {
+    for half in replay exercise; do
+        build "$target" --no-default-features --features $half
+        semihosted qemu-system-arm -M mps2-an386 -nic none <"$scratch/log" 2> >(grep -v 'has no peer' >&2)
+    done
+}
 
 # The AVR cannot end QEMU, so its last line does.
 run_avr_program() {
@@ -127,7 +134,7 @@ for board in "${boards[@]}"; do
         avr) target=avr-none count=$AVR_REQUESTS suffix=.elf ;;
     esac
     requests $count >"$scratch/log"
-    [ "$board" = avr ] || build $target
+    [[ $board = avr || $board = m4 ]] || build $target
     programs=$built/$target/release report=$scratch/report
 
     "run_$board" <"$scratch/log" >"$report" || true

@@ -50,7 +50,7 @@ fn run() -> ! {
         exercise::run(bytes);
     }
     #[cfg(board = "m4")]
-    {
+    if cfg!(feature = "exercise") {
         worst::run();
         shared::run();
     }
