@@ -162,7 +162,9 @@ pub fn inspected(
 mod tests {
     use super::*;
 
-    const PACKERS: [fn(&[u8]) -> Vec<u8>; 3] = [
+    type Packer = fn(&[u8]) -> Vec<u8>;
+
+    const PACKERS: [Packer; 3] = [
         |bytes| {
             let mut encoder = flate2::read::GzEncoder::new(bytes, flate2::Compression::fast());
             take(&mut encoder, usize::MAX).unwrap()

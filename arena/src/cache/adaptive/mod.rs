@@ -61,6 +61,8 @@ pub struct Adaptive<const SAVES_BYTES: bool = false> {
     /// The last slot that was drawn, and the last whose age was sampled.
     hand: u16,
     probe: u16,
+    /// The extra slots that were drawn since the last admission, for want of an evictable one.
+    wasted_draws: u16,
 }
 
 /// [`Adaptive`] for the fewest missed bytes, as when values come over a slow link. It ignores sizes.
@@ -83,6 +85,7 @@ impl<const SAVES_BYTES: bool> Evictor for Adaptive<SAVES_BYTES> {
 
     fn admit(&mut self, roster: &mut Roster<'_, impl Width, Ghost>, slot: u16, hash: u32) {
         (self.newest, self.used_slots) = (slot, self.used_slots.max(slot.saturating_add(1)));
+        self.wasted_draws = 0;
         let tag = ((hash >> 8) as u8).max(1);
         let mut set = ghost_set(roster.ghosts(), hash).iter_mut();
         match set.find(|ghost| History::from_bits(ghost.0).tag == tag).map(core::mem::take) {
@@ -117,6 +120,10 @@ impl<const SAVES_BYTES: bool> Evictor for Adaptive<SAVES_BYTES> {
 
     /// Draws the slots in turn, which spreads the draws more evenly than chance would.
     fn choose(&mut self, roster: &mut Roster<'_, impl Width, Ghost>) -> Option<u16> {
+        // Crossing the kept entries again for each victim would not be linear. The cache's own search is.
+        if self.wasted_draws >= self.used_slots {
+            return None;
+        }
         let (mut victim, mut most) = (None, 0);
         let (mut slot, mut hand) = (self.newest, self.hand);
         for drawn in 0..u32::from(self.used_slots) + 1 {
@@ -126,8 +133,11 @@ impl<const SAVES_BYTES: bool> Evictor for Adaptive<SAVES_BYTES> {
             if cost > most && roster.is_evictable(slot) {
                 (victim, most) = (Some(slot), cost);
             }
-            if drawn >= DRAWS.into() && most != 0 {
-                break;
+            if drawn >= DRAWS.into() {
+                if most != 0 {
+                    break;
+                }
+                self.wasted_draws = self.wasted_draws.saturating_add(1);
             }
             hand = next_below(hand, self.used_slots);
             slot = hand;

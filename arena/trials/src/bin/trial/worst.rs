@@ -20,7 +20,7 @@ pub fn run() {
     for slots in [1000, 4000] {
         states::<Lru>("lru", [1000, 200, 350, 3], slots, memory);
         states::<Sieve>("sieve", [1000, 250, 350, 3], slots, memory);
-        states::<Adaptive>("adaptive", [1000, 900, 2200, 3], slots, memory);
+        states::<Adaptive>("adaptive", [1000, 250, 1800, 3], slots, memory);
     }
 }
 
@@ -52,6 +52,9 @@ fn states<C: Config<Meta = ()>>(policy: &str, formula: Formula, slots: u32, memo
     try_state("one-large", all_bytes, |_, _| {});
     try_state("oldest-quarter-pinned", all_bytes / 4 * 3, |cache, key| {
         assert!(key as usize >= cache.max_entries() / 4 || cache.pin(&key).is_ok());
+    });
+    try_state("three-quarters-pinned", all_bytes / 4, |cache, key| {
+        assert!((key as usize) < cache.max_entries() / 4 || cache.pin(&key).is_ok());
     });
     try_state("every-other-pinned", all_bytes / 2, |cache, key| {
         assert!(key % 2 == 1 || cache.pin(&key).is_ok());

@@ -208,8 +208,7 @@ fn add_row(
 fn set_hints(properties: &Map<String, Value>, lines: &mut Table) -> Result<(), String> {
     let is_about_height = |name: &Name| name.role.is_vertical() || name.role == Role::AltitudeMode;
     for (title, value) in properties {
-        if !lines.rows.is_empty()
-            && !(value.is_array() || value.is_object())
+        if !(lines.rows.is_empty() || value.is_array() || value.is_object())
             && let Some(name) = Name::of(title).filter(is_about_height)
         {
             let column = lines.titled(title)?;
