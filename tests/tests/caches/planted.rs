@@ -141,7 +141,8 @@ fn each_fault_breaks_its_rule_whatever_the_seed() {
         for seed in 0..4 {
             let failure =
                 kit(fault).order(Order::Lru).seed(seed).run().expect_err(&format!("{fault:?}"));
-            assert_caught(failure, rule, 5);
+            // After three inserts, the panic may strike in the kit's closing calls, which are listed too.
+            assert_caught(failure, rule, if rule.is_some() { 5 } else { 7 });
         }
     }
 }
