@@ -33,8 +33,8 @@ pub struct CityArgs {
     /// The unit of z, and of heights that state none [default: the system's, or m unless that is in doubt]
     #[arg(long, value_name = "UNIT", ignore_case = true, value_parser = crate::flags::unit())]
     height_unit: Option<Unit>,
-    /// The height of a building whose data gives none. Needed if more than one in twenty lack one,
-    /// and otherwise 10
+    /// The height of a building whose data gives none. You must give it if more than one
+    /// building in twenty has no height [default: 10]
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     default_height: Option<f64>,
     /// The field that holds the number of floors [default: building:levels and the like]
@@ -46,7 +46,7 @@ pub struct CityArgs {
     /// The coordinates' system: EPSG:CODE, a PROJ string, local or local-ft [default: the file's]
     #[arg(long, value_name = "SYSTEM")]
     crs: Option<String>,
-    /// Which comes first, also of easting and northing [default: the format's rule, or the system's]
+    /// Which coordinate comes first. Easting counts as longitude [default: the format's rule, or the system's]
     #[arg(long, value_name = "ORDER", ignore_case = true, value_parser = crate::flags::axis_order())]
     axis_order: Option<AxisOrder>,
 }

@@ -18,7 +18,7 @@ Examples:
   cellcity sweep --city town
 
 It reads GeoJSON, GeoJSON Lines, CSV (x and z, longitude and latitude, or WKT), CityJSON,
-CityJSONSeq, CityGML, and the original demo's city.meta.json with its city.bin.
+CityJSONSeq, CityGML, and the CELL CITY demo's city.meta.json with its city.bin.
 
 Coordinate systems come from the EPSG Dataset, which IOGP owns, under the terms at
 https://epsg.org/terms-of-use.html.";

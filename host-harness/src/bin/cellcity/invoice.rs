@@ -6,7 +6,7 @@ use crate::city_args::CityArgs;
 use crate::output::{self, count, plural};
 use crate::worker_args::WorkerArgs;
 
-/// Show who owns what, and what it would cost with everything cached
+/// Show each worker's share of the city, and its bytes with everything cached
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

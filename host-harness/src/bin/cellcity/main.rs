@@ -33,7 +33,7 @@ use crate::failed::Failed;
 const EXAMPLES: &str = "\
 Examples:
   cellcity sweep                                    every preset, on the synthetic city
-  cellcity replay --capacity 64KiB --paint          one capacity, with physical evidence
+  cellcity replay --capacity 64KiB --paint          one capacity, checked against the memory itself
   cellcity plan --city town.geojson --trace ride.gpx
   cellcity size glyphs.csv --ram 64KiB              the cache to declare for your requests
   cellcity verify --commands 1000000                compare the worker with the model
@@ -41,7 +41,7 @@ Examples:
 
 Exit status: 0 on success, 1 when an audit or check fails, 2 on bad input.";
 
-/// Replay camera paths through CELL CITY workers in fixed arenas, and audit every byte
+/// Size a firmware's cache from its requests, and audit workers that light a city within a fixed memory
 #[derive(Parser)]
 #[command(name = "cellcity", version, after_help = EXAMPLES)]
 enum Cli {

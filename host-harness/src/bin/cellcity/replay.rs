@@ -27,7 +27,7 @@ Examples:
   cellcity replay --exec 'python3 worker.py'
   cellcity replay --tcp localhost:4321 --measure")]
 pub struct Args {
-    /// Paint the memory, and check that the highest byte written is the reported peak
+    /// Fill the memory with a pattern first, and check that the highest byte written is the reported peak
     #[arg(long)]
     paint: bool,
     /// Print JSON

@@ -92,8 +92,7 @@ fn flags_choose_the_fields_the_unit_and_the_default() {
     assert_says(&without_unit.report.to_string(), &["from top (m)"]);
     let misspelt = read_with(&file, |o| o.height_field = Some("tip".into())).unwrap_err();
     assert_says(&misspelt, &["no field \"tip\" for `height_field`", "\"top\""]);
-    let unnamed = read(town(json!([{"MAX_HGT": 9}]))).report.to_string();
-    assert_says(&unnamed, &["`height_field`", "MAX_HGT"]);
+    assert_refused(town(json!([{"MAX_HGT": 9}])), &["--height-field MAX_HGT"]);
 }
 
 #[test]

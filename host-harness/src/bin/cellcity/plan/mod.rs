@@ -28,7 +28,7 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
-    /// Save a trace that shows each worker's need of each figure
+    /// For each worker and guarantee, save a camera path that needs the stated bytes
     #[arg(long, value_name = "FOLDER", requires = "any_path", help_heading = "Any path")]
     save_witnesses: Option<Destination>,
     /// Replace the folder if it holds earlier witnesses
