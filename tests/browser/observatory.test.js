@@ -73,9 +73,10 @@ const evictions = async (lab) => (await telemetry(lab)).reduce((sum, { evict }) 
 
 for (const { name, flags, buildings, skip } of cities) {
   test(`the observatory on ${name}`, { skip }, async (t) => {
-    const lab = await open(t, browser, await serve(flags), SMALL);
+    // With a path of the user's, the page would open on that instead of the tour.
+    const cityFlags = flags.filter((flag) => !flag.startsWith("--trace"));
+    const lab = await open(t, browser, await serve(cityFlags), SMALL);
     const { page } = lab;
-    await lab.press("Tour");
     await settled(lab);
     assert.equal(await lab.in("[data-slot=picture]").text(), "");
     assert.match(await lab.in(".caption").text(), RegExp(`${buildings} buildings`));

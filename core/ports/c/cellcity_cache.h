@@ -27,7 +27,7 @@
 #define CELLCITY_NAMED_CACHE_STATE_BYTES(entries) (CELLCITY_BY_WIDTH_(232, 312) + 26 * (entries))
 
 // Add these for an adaptive policy, for metadata and for a clock. Without them there are fewer entries.
-#define CELLCITY_ADAPTIVE_BYTES(entries) (448 + 4 * (entries))
+#define CELLCITY_ADAPTIVE_BYTES(entries) (450 + 4 * (entries))
 #define CELLCITY_META_BYTES(entries) (0 + 16 * (entries))
 #define CELLCITY_DEADLINE_BYTES(entries) (0 + 8 * (entries))
 

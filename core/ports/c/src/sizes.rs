@@ -15,7 +15,7 @@ pub const NAMED_CACHE: Formula = Formula { fixed: [232, 312], per_item: 26 };
 pub const ARENA: Formula = Formula { fixed: [56, 80], per_item: 12 };
 
 /// What a cache's options add.
-pub const ADAPTIVE: Formula = Formula { fixed: [448; 2], per_item: 4 };
+pub const ADAPTIVE: Formula = Formula { fixed: [450; 2], per_item: 4 };
 pub const META: Formula = Formula { fixed: [0; 2], per_item: 16 };
 pub const DEADLINE: Formula = Formula { fixed: [0; 2], per_item: 8 };
 

@@ -10,7 +10,7 @@ use super::{Log, Policy, Question};
 /// 64-bit pointers, and so enough for any. The C library's tests compare them with its header.
 const C_STATE: [u64; 2] = [384, 32];
 const C_NAMED_STATE: [u64; 2] = [312, 26];
-const C_ADAPTIVE: [u64; 2] = [448, 4];
+const C_ADAPTIVE: [u64; 2] = [450, 4];
 /// The most pins or locks that a narrow slot counts.
 const NARROW_HOLDS: u32 = 15;
 
