@@ -101,7 +101,7 @@ impl City {
     }
 
     /// Where x = 0, z = 0 lies on the Earth. A synthetic city has no origin, nor has one given in
-    /// local metres without `--origin`.
+    /// local metres with no origin.
     pub fn origin(&self) -> Option<Origin> {
         self.origin
     }

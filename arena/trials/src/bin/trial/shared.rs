@@ -64,7 +64,7 @@ unsafe fn DefaultHandler(_: i16) {
     let turn = INTERRUPTS.fetch_add(1, Relaxed);
     let key = turn.wrapping_mul(7) % KEYS as u32;
     CACHE.lock(|cache| match cache.get(&key) {
-        Some(value) if turn % 16 != 0 => {
+        Some(value) if !turn.is_multiple_of(16) => {
             check(key, value);
             INTERRUPT_HITS.fetch_add(1, Relaxed);
         }
