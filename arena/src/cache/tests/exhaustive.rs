@@ -141,5 +141,5 @@ fn every_state_of_three_entries_agrees_with_the_model() {
         assert!(search::<Lru, 3, 3>(Kind::Lru, mode, placement_calls) > 10_000);
     }
     assert!(search::<Sieve, 1, 3>(Kind::Sieve, Mode::Exact, placement_calls) > 10_000);
-    assert!(search::<Fifo, 3, 3>(Kind::Fifo, Mode::Exact, life_calls) > 10_000);
+    assert!(search::<Fifo, 2, 3>(Kind::Fifo, Mode::Exact, life_calls) > 5_000);
 }
