@@ -4,7 +4,9 @@ use super::attributes::{Attributes, Height, MAX_HEIGHT_M};
 use super::coordinates::{Convention, Coordinates, Declared, Measured};
 use super::options::{Options, Unit};
 use super::ring::{self, Point};
-use super::settings::{AXIS_ORDER, CRS, DEFAULT_HEIGHT, HEIGHT_FIELD, HEIGHT_UNIT, LEVELS_FIELD};
+use super::settings::{
+    AXIS_ORDER, CRS, DEFAULT_HEIGHT, DEFAULT_RADIUS, HEIGHT_FIELD, HEIGHT_UNIT, LEVELS_FIELD,
+};
 use crate::crs::{AxisOrder, System};
 use crate::input::words::{count, place, plural};
 use crate::input::{Question, quoted};
@@ -159,6 +161,21 @@ pub fn of_missing_heights(
     }
     let condition = format!("{default_m} m will do for them");
     Some(question.answer(condition, [DEFAULT_HEIGHT.to(default_m)]))
+}
+
+/// Many buildings are points with the default radius, which decides their columns of windows.
+pub fn of_missing_radii(invented: usize, all: usize, default_m: f64) -> Option<Question> {
+    is_many(invented, all).then(|| {
+        let (invented, all) = (count(invented), plural(all, "building"));
+        Question::new(format!(
+            "no radius is known for {invented} of {all}, and a wider one has more windows"
+        ))
+        .advise("you know their sizes", "import their outlines, or a column called radius")
+        .answer(
+            format_args!("{default_m} m will do for this budget"),
+            [DEFAULT_RADIUS.to(default_m)],
+        )
+    })
 }
 
 /// Many buildings of a finished city have heights that its files never gave.

@@ -17,24 +17,24 @@ pub struct Imported {
     /// What was kept, skipped and defaulted.
     pub report: Report,
     pub(super) inputs: Vec<Input>,
-    /// The question that a stored city raises if many of its heights were invented.
-    pub(super) invented_heights: Option<Error>,
+    /// The questions that the city raises if many of its heights or radii were invented.
+    pub(super) budget_doubts: Option<Error>,
 }
 
 impl Imported {
     /// A city that came as tables and chunks.
     pub(super) fn whole(city: City, inputs: Vec<Input>) -> Self {
         let report = Report { kept: city.buildings().len() as u64, ..Report::default() };
-        Self { city, report, inputs, invented_heights: None }
+        Self { city, report, inputs, budget_doubts: None }
     }
 
     /// Checks that a memory budget may rest on this city.
     ///
     /// # Errors
-    /// If it is a city folder in which more than one building in twenty has an invented height, and
-    /// the options did not accept that height.
-    pub fn check_heights(&self) -> Result<(), Error> {
-        self.invented_heights.clone().map_or(Ok(()), Err)
+    /// If more than one building in twenty has an invented height or radius, and the options did not
+    /// accept it.
+    pub fn check_for_budget(&self) -> Result<(), Error> {
+        self.budget_doubts.clone().map_or(Ok(()), Err)
     }
 }
 

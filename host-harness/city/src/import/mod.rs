@@ -46,7 +46,7 @@ use crate::city::City;
 use crate::input::{Error, sha256_hex};
 use collector::Collector;
 use imported::{Input, file_name};
-use settings::{DEFAULT_HEIGHT, HALF_EXTENT, ORIGIN};
+use settings::{HALF_EXTENT, ORIGIN};
 
 pub use crate::crs::AxisOrder;
 #[doc(hidden)]
@@ -106,6 +106,8 @@ pub fn read_with_progress(
             Some(sha256_hex(lines.as_bytes()))
         }
     };
+    let questions = defaults::budget_questions(city, &imported.report, options);
+    imported.budget_doubts = Error::ask(first, questions).err();
     Ok(imported)
 }
 
@@ -142,11 +144,9 @@ fn read_files(
 
 /// Applies the options to a city that came as tables and chunks.
 fn adapt(path: &Path, mut imported: Imported, options: &Options) -> Result<Imported, Error> {
-    let Imported { city, report, invented_heights, .. } = &mut imported;
-    let (defaulted, default_m) = defaults::stored(report);
-    let changes_default = options.default_height_m.is_some_and(|metres| metres != default_m);
+    let Imported { city, report, .. } = &mut imported;
     let moves_origin = city.origin.zip(options.origin).is_some_and(|(own, wanted)| own != wanted);
-    let changes = moves_origin.then_some(ORIGIN).or(changes_default.then_some(DEFAULT_HEIGHT));
+    let changes = moves_origin.then_some(ORIGIN).or(defaults::changed(report, options));
     if let Some(setting) = options.reading_setting().or(changes) {
         let cause = format!("{setting} cannot change a finished city; give it the original files");
         return Err(Error::new(path, cause));
@@ -166,12 +166,5 @@ fn adapt(path: &Path, mut imported: Imported, options: &Options) -> Result<Impor
         report.skip(placement::OUTSIDE, report.kept - kept);
         report.kept = kept;
     }
-
-    let with_height =
-        |metres: f32| city.buildings().iter().filter(|b| b.height_m == metres).count();
-    let invented = with_height(default_m as f32).min(defaulted) + with_height(0.0);
-    let question = doubts::of_stored_heights(invented, city.buildings().len(), default_m);
-    let question = question.filter(|_| options.default_height_m.is_none());
-    *invented_heights = Error::ask(path, Vec::from_iter(question)).err();
     Ok(imported)
 }

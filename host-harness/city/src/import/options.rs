@@ -25,6 +25,8 @@ pub struct Options {
     /// The height of a building whose data gives none. Without it, a city is read only if at most
     /// one building in twenty lacks a height, and those get 10 m.
     pub default_height_m: Option<f64>,
+    /// The radius of a point whose data gives none. By default, 8 m.
+    pub default_radius_m: Option<f64>,
     /// The attribute or column that holds the number of floors, in place of the usual ones.
     pub levels_field: Option<String>,
     /// The attribute or column that holds the usage, in place of the usual ones.
@@ -48,6 +50,7 @@ impl Options {
             (CHUNK_SIZE, self.chunk_size_m),
             (FLOOR_HEIGHT, self.floor_height_m),
             (DEFAULT_HEIGHT, self.default_height_m),
+            (DEFAULT_RADIUS, self.default_radius_m),
         ] {
             if let Some(metres) = metres.filter(|metres| !(metres.is_finite() && *metres > 0.0)) {
                 return Err(format!("{setting} must be a positive number of metres, not {metres}"));

@@ -37,6 +37,10 @@ pub struct CityArgs {
     /// building in twenty has no height [default: 10]
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     default_height: Option<f64>,
+    /// The radius of a point whose data gives none. `plan` and `report` need it if more than one
+    /// building in twenty has no radius [default: 8]
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    default_radius: Option<f64>,
     /// The field that holds the number of floors [default: building:levels and the like]
     #[arg(long, value_name = "NAME")]
     levels_field: Option<String>,
@@ -61,6 +65,7 @@ impl CityArgs {
         options.height_field.clone_from(&self.height_field);
         options.height_unit = self.height_unit;
         options.default_height_m = self.default_height;
+        options.default_radius_m = self.default_radius;
         options.levels_field.clone_from(&self.levels_field);
         options.usage_field.clone_from(&self.usage_field);
         options.crs.clone_from(&self.crs);
@@ -78,10 +83,10 @@ impl CityArgs {
         Ok(self.import()?.city)
     }
 
-    /// Likewise, but a stored city's invented heights must have been accepted.
+    /// Likewise, but invented heights and radii must have been accepted.
     pub fn load_for_budget(&self) -> anyhow::Result<City> {
         let imported = self.import()?;
-        imported.check_heights()?;
+        imported.check_for_budget()?;
         Ok(imported.city)
     }
 

@@ -13,6 +13,7 @@ const RENAMED: &[(&str, &str)] = &[
     ("chunk_size_m", "chunk-size"),
     ("columns", "column"),
     ("default_height_m", "default-height"),
+    ("default_radius_m", "default-radius"),
     ("floor_height_m", "floor-height"),
     ("ground_m", "ground"),
     ("half_extent_m", "half-extent"),

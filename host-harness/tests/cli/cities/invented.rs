@@ -75,3 +75,21 @@ fn a_folder_opens_but_remembers_its_invented_heights() {
         assert!(failure(plan(city).args(["--default-height", "9"]), 2).contains("original files"));
     }
 }
+
+#[test]
+fn points_without_a_radius_are_read_but_a_budget_asks_for_it() {
+    let scratch = tempfile::tempdir().unwrap();
+    let [bare, wide, folder] =
+        ["bare.csv", "wide.csv", "town"].map(|name| scratch.path().join(name));
+    std::fs::write(&bare, "lon,lat,height\n11.5,48.1,60\n11.5004,48.1,90\n").unwrap();
+    std::fs::write(&wide, "lon,lat,height,radius\n11.5,48.1,60,25\n11.5004,48.1,90,25\n").unwrap();
+    assert_eq!(offered_flags(&failure(&mut plan(&bare), 2)), ["--default-radius 8"]);
+    let true_bytes = exact_bytes(&mut plan(&wide));
+    assert!(2 * exact_bytes(plan(&bare).args(["--default-radius", "8"])) < true_bytes);
+    assert_eq!(exact_bytes(plan(&bare).args(["--default-radius", "25"])), true_bytes);
+
+    cellcity(&["import", "--default-radius", "25", "-o"]).args([&folder, &bare]).assert().success();
+    cellcity(&["invoice", "--city"]).arg(&folder).assert().success();
+    assert_eq!(offered_flags(&failure(&mut plan(&folder), 2)), ["--default-radius 25"]);
+    assert!(failure(plan(&folder).args(["--default-radius", "8"]), 2).contains("original files"));
+}
