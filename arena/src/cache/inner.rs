@@ -3,10 +3,11 @@
 use core::fmt;
 
 use super::clock::Due;
+use super::config::DeadlineOf;
 use super::engine::{Blocks, Books, Store, Table};
 use super::slot::{Packed, State, States};
 use super::storage::Memory;
-use super::{Config, Evictor, Key, Observer, Parts, Storage, Timing};
+use super::{Call, Config, Evictor, Key, Observer, Parts, Storage, Timing};
 use crate::DebugExpect;
 use crate::link::Link;
 use crate::width::prefix;
@@ -39,14 +40,18 @@ impl<S: Storage, C: Config, O: Observer<S::Key>> CacheInner<S, C, O> {
     }
 
     pub(super) fn is_fresh(&self, entry: Link, slot: &C::Slot) -> bool {
-        let deadline = self.memory.deadlines().get(entry.position()).copied().unwrap_or_default();
+        let deadline = self.deadline_of(entry);
         slot.state() == State::DIRTY || !deadline.has_passed(|| self.books.entries.clock.time())
     }
 
     /// Without a clock, this compiles to nothing.
     pub(super) fn expire(&mut self) {
-        if self.books.entries.earliest.has_passed(|| self.books.entries.clock.time()) {
-            self.store().expire();
+        let now = self.books.entries.clock.time();
+        if now != 0 {
+            self.observer.on_call(None, Call::Time(now));
+        }
+        if self.books.entries.earliest.has_passed(|| now) {
+            self.store().expire(now);
         }
     }
 
@@ -83,6 +88,10 @@ impl<S: Storage, C: Config, O: Observer<S::Key>> CacheInner<S, C, O> {
         let span = self.table().span(entry);
         let value = self.memory.parts().bytes.get_mut(span);
         value.debug_expect("a value lies in the buffer").unwrap_or_default()
+    }
+
+    pub(super) fn deadline_of(&self, entry: Link) -> DeadlineOf<C> {
+        self.memory.deadlines().get(entry.position()).copied().unwrap_or_default()
     }
 
     pub(super) fn meta_of(&self, entry: Link) -> C::Meta {

@@ -107,7 +107,7 @@ pub enum Call {
     Resize(usize),
     /// Also for each entry that `retain` rejects.
     Remove,
-    /// Also for each entry that `invalidate_where` picks, or that expires.
+    /// Also for each entry that `invalidate_where` picks.
     Invalidate,
     /// For each entry that `retain` or `invalidate_where` lets stay.
     Keep,
@@ -133,6 +133,12 @@ pub enum Call {
     MarkDirty,
     /// Also for each entry that a flush wrote.
     MarkClean,
+    /// A value that had no deadline was given this one, by its fill or by `set_deadline`.
+    SetDeadline(u64),
+    /// `set_deadline` replaced a value's deadline with this one.
+    MoveDeadline(u64),
+    /// The clock showed this time, if not 0, for the call that follows. It has no key.
+    Time(u64),
     /// The call before this one was refused room.
     Refused(AdmitError),
 }

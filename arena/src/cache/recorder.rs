@@ -35,12 +35,14 @@ pub struct Recorder<W> {
     /// Counts lines, and wraps.
     count: u8,
     has_started: bool,
+    /// The last time that was written.
+    time: u64,
 }
 
 impl<W> Recorder<W> {
     /// A recorder that gives each line to `output` in one call. A line that it refuses is lost.
     pub const fn new(output: W) -> Self {
-        Self { output, count: 0, has_started: false }
+        Self { output, count: 0, has_started: false, time: 0 }
     }
 
     /// Where the lines go.
@@ -52,27 +54,33 @@ impl<W> Recorder<W> {
 impl<K: Key + ?Sized, W: Write> Observer<K> for Recorder<W> {
     fn on_call(&mut self, key: Option<&K>, call: Call) {
         if !core::mem::replace(&mut self.has_started, true) {
-            self.write_line('S', &[size_of::<K::Stored>(), align_of::<K::Stored>()], None);
+            let layout = [size_of::<K::Stored>() as u64, align_of::<K::Stored>() as u64];
+            self.write_line('S', &layout, None);
+        }
+        if let Call::Time(now) = call
+            && core::mem::replace(&mut self.time, now) == now
+        {
+            return;
         }
         let key = key.map(KeyText::of);
-        let mut write = |letter, numbers: &[usize]| self.write_line(letter, numbers, key.as_ref());
+        let mut write = |letter, numbers: &[u64]| self.write_line(letter, numbers, key.as_ref());
         match call {
-            Call::Hit(len) => write('h', &[len]),
+            Call::Hit(len) => write('h', &[len as u64]),
             Call::Miss => write('m', &[]),
-            Call::GetOrInsert(len) => write('g', &[len]),
-            Call::GetOrInsertFailed(len) => write('G', &[len]),
-            Call::GetOrFill(max_len, len) => write('f', &[max_len, len]),
-            Call::GetOrFillFailed(max_len) => write('F', &[max_len]),
-            Call::Insert(len) => write('i', &[len]),
-            Call::InsertDirty(len) => write('I', &[len]),
-            Call::Reserve(max_len) => write('r', &[max_len]),
-            Call::Commit(len) => write('c', &[len]),
+            Call::GetOrInsert(len) => write('g', &[len as u64]),
+            Call::GetOrInsertFailed(len) => write('G', &[len as u64]),
+            Call::GetOrFill(max_len, len) => write('f', &[max_len as u64, len as u64]),
+            Call::GetOrFillFailed(max_len) => write('F', &[max_len as u64]),
+            Call::Insert(len) => write('i', &[len as u64]),
+            Call::InsertDirty(len) => write('I', &[len as u64]),
+            Call::Reserve(max_len) => write('r', &[max_len as u64]),
+            Call::Commit(len) => write('c', &[len as u64]),
             Call::Abort => write('a', &[]),
-            Call::Resize(len) => write('z', &[len]),
+            Call::Resize(len) => write('z', &[len as u64]),
             Call::Remove => write('x', &[]),
             Call::Invalidate => write('X', &[]),
             Call::Keep => write('k', &[]),
-            Call::Retain(shown) => write('R', &[shown]),
+            Call::Retain(shown) => write('R', &[shown as u64]),
             Call::Clear => write('C', &[]),
             Call::Pop => write('o', &[]),
             Call::Pin => write('p', &[]),
@@ -83,6 +91,9 @@ impl<K: Key + ?Sized, W: Write> Observer<K> for Recorder<W> {
             Call::EndScope => write('E', &[]),
             Call::MarkDirty => write('d', &[]),
             Call::MarkClean => write('D', &[]),
+            Call::SetDeadline(time) => write('t', &[time]),
+            Call::MoveDeadline(time) => write('u', &[time]),
+            Call::Time(now) => write('T', &[now]),
             Call::Refused(AdmitError::Dirty(_)) => write('N', &[]),
             Call::Refused(_) => write('n', &[]),
         }
@@ -91,13 +102,13 @@ impl<K: Key + ?Sized, W: Write> Observer<K> for Recorder<W> {
 
 impl<W: Write> Recorder<W> {
     /// It spells numbers itself, since `core::fmt` would add more flash than all the rest.
-    fn write_line(&mut self, letter: char, numbers: &[usize], key: Option<&KeyText>) {
+    fn write_line(&mut self, letter: char, numbers: &[u64], key: Option<&KeyText>) {
         let mut line = Line::default();
         line.text(MARK);
         line.number(",", self.count.into(), 16, 2);
         line.push(',');
         line.push(letter);
-        numbers.iter().for_each(|&number| line.number(",", number as u64, 10, 1));
+        numbers.iter().for_each(|&number| line.number(",", number, 10, 1));
         line.push(',');
         if let Some(KeyText { kind, numbers }) = key {
             line.text(kind);

@@ -24,7 +24,7 @@
 
 // The bytes of state for a cache of up to `entries` entries, at most 65,535.
 #define CELLCITY_CACHE_STATE_BYTES(entries) (CELLCITY_BY_WIDTH_(272, 384) + 32 * (entries))
-#define CELLCITY_NAMED_CACHE_STATE_BYTES(entries) (CELLCITY_BY_WIDTH_(232, 312) + 26 * (entries))
+#define CELLCITY_NAMED_CACHE_STATE_BYTES(entries) (CELLCITY_BY_WIDTH_(248, 336) + 26 * (entries))
 
 // Add these for an adaptive policy, for metadata and for a clock. Without them there are fewer entries.
 #define CELLCITY_ADAPTIVE_BYTES(entries) (450 + 4 * (entries))
@@ -233,6 +233,25 @@ typedef struct CellcityCacheEntry {
 // Stores a dirty value elsewhere, and returns whether it did.
 typedef bool (*CellcityWriteBack)(void *context, uint64_t key, const void *value, size_t len);
 
+// Takes one line of `len` characters, which ends with a line feed and no NUL.
+typedef void (*CellcityWriteLine)(void *context, const char *line, size_t len);
+
+// Room for a value that is on its way. It is all zeroes once it has been committed or aborted.
+typedef struct CellcityCacheReservation {
+  // The bytes to write, which keep their address.
+  void *value;
+  size_t max_len;
+  // The cache's own.
+  uint16_t ticket;
+} CellcityCacheReservation;
+
+// Stores a dirty value elsewhere, and returns whether it did.
+typedef bool (*CellcityNamedWriteBack)(void *context,
+                                       const void *name,
+                                       size_t name_len,
+                                       const void *value,
+                                       size_t len);
+
 // Sees what a cache does, as it happens. Each callback is optional.
 typedef struct CellcityCacheObserver {
   void *context;
@@ -249,18 +268,6 @@ typedef void (*CellcityOnLeave)(void *context,
                                 const void *value,
                                 size_t len,
                                 CellcityCause cause);
-
-// Takes one line of `len` characters, which ends with a line feed and no NUL.
-typedef void (*CellcityWriteLine)(void *context, const char *line, size_t len);
-
-// Room for a value that is on its way. It is all zeroes once it has been committed or aborted.
-typedef struct CellcityCacheReservation {
-  // The bytes to write, which keep their address.
-  void *value;
-  size_t max_len;
-  // The cache's own.
-  uint16_t ticket;
-} CellcityCacheReservation;
 
 #ifdef __cplusplus
 extern "C" {
@@ -519,9 +526,20 @@ CellcityStatus cellcity_named_cache_set_deadline(struct CellcityNamedCache *cach
                                                  size_t name_len,
                                                  uint64_t time);
 
-CellcityStatus cellcity_named_cache_remove(struct CellcityNamedCache *cache,
-                                           const void *name,
-                                           size_t name_len);
+CellcityStatus cellcity_named_cache_record(struct CellcityNamedCache *cache,
+                                           CellcityWriteLine write,
+                                           void *context);
+
+CellcityStatus cellcity_named_cache_stats(const struct CellcityNamedCache *cache,
+                                          struct CellcityCacheStats *stats);
+
+CellcityStatus cellcity_named_cache_pin(struct CellcityNamedCache *cache,
+                                        const void *name,
+                                        size_t name_len);
+
+CellcityStatus cellcity_named_cache_unpin(struct CellcityNamedCache *cache,
+                                          const void *name,
+                                          size_t name_len);
 
 CellcityStatus cellcity_named_cache_lock(struct CellcityNamedCache *cache,
                                          const void *name,
@@ -534,10 +552,49 @@ CellcityStatus cellcity_named_cache_unlock_at(struct CellcityNamedCache *cache,
                                               size_t name_len,
                                               const void *value);
 
+CellcityStatus cellcity_named_cache_reserve(struct CellcityNamedCache *cache,
+                                            const void *name,
+                                            size_t name_len,
+                                            size_t max_len,
+                                            struct CellcityCacheReservation *reservation);
+
+CellcityStatus cellcity_named_cache_commit(struct CellcityNamedCache *cache,
+                                           struct CellcityCacheReservation *reservation,
+                                           size_t len);
+
+CellcityStatus cellcity_named_cache_abort(struct CellcityNamedCache *cache,
+                                          struct CellcityCacheReservation *reservation);
+
+CellcityStatus cellcity_named_cache_insert_dirty(struct CellcityNamedCache *cache,
+                                                 const void *name,
+                                                 size_t name_len,
+                                                 const void *value,
+                                                 size_t len);
+
+CellcityStatus cellcity_named_cache_flush(struct CellcityNamedCache *cache,
+                                          CellcityNamedWriteBack write,
+                                          void *context);
+
+CellcityStatus cellcity_named_cache_flush_blocker(struct CellcityNamedCache *cache,
+                                                  CellcityNamedWriteBack write,
+                                                  void *context);
+
+CellcityStatus cellcity_named_cache_remove(struct CellcityNamedCache *cache,
+                                           const void *name,
+                                           size_t name_len);
+
+CellcityStatus cellcity_named_cache_invalidate(struct CellcityNamedCache *cache,
+                                               const void *name,
+                                               size_t name_len);
+
 CellcityStatus cellcity_named_cache_clear(struct CellcityNamedCache *cache);
 
-CellcityStatus cellcity_named_cache_stats(const struct CellcityNamedCache *cache,
-                                          struct CellcityCacheStats *stats);
+CellcityStatus cellcity_named_cache_invalidate_where(struct CellcityNamedCache *cache,
+                                                     bool (*is_stale)(void *context,
+                                                                      const void *name,
+                                                                      size_t name_len),
+                                                     void *context,
+                                                     size_t *stayed);
 
 // Reports to a copy of `observer` from now on. Null ends that.
 CellcityStatus cellcity_cache_observe(struct CellcityCache *cache,

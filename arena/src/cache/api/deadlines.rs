@@ -1,8 +1,7 @@
 //! Entries that expire.
 
 use crate::cache::clock::Due;
-use crate::cache::storage::Memory;
-use crate::cache::{CacheInner, Clock, Config, EntryError, Key, Observer, Storage};
+use crate::cache::{CacheInner, Call, Clock, Config, EntryError, Key, Observer, Storage};
 
 /// # Deadlines
 ///
@@ -40,15 +39,18 @@ impl<S: Storage, C: Config<Clock: Clock>, O: Observer<S::Key>> CacheInner<S, C, 
     /// # Ok::<(), Box<dyn core::error::Error>>(())
     /// ```
     pub fn set_deadline(&mut self, key: &S::Key, time: u64) -> Result<(), EntryError> {
-        let entry = self.find(key, key.digest()).some().ok_or(EntryError::Absent)?;
-        self.store().set_deadline(entry, Due::at(time));
+        let entry = self.find(key, key.digest());
+        let had_one = self.deadline_of(entry).due().is_some();
+        let call = if had_one { Call::MoveDeadline(time) } else { Call::SetDeadline(time) };
+        self.observer.on_call(Some(key), call);
+        self.store().set_deadline(entry.some().ok_or(EntryError::Absent)?, Due::at(time));
         Ok(())
     }
 
     /// When the entry for `key` expires, if there is one and it does.
     /// [`set_deadline`](Self::set_deadline) has an example.
     pub fn deadline(&self, key: &S::Key) -> Option<u64> {
-        self.memory.deadlines().get(self.find_fresh(key)?.0.position())?.due()
+        self.deadline_of(self.find_fresh(key)?.0).due()
     }
 
     /// The clock. [`set_deadline`](Self::set_deadline) has an example.

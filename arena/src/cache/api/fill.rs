@@ -167,6 +167,11 @@ impl<S: Storage, C: Config, O: Observer<S::Key>> CacheInner<S, C, O> {
         };
         let (len, meta) = (self.table().span(entry).len(), self.meta_of(entry));
         self.observer.on_call(Some(key), Call::GetOrFill(max_len, len));
+        if found == Link::NONE
+            && let Some(time) = self.deadline_of(entry).due()
+        {
+            self.observer.on_call(Some(key), Call::SetDeadline(time));
+        }
         Ok((self.value_mut(entry), meta))
     }
 

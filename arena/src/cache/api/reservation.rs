@@ -4,6 +4,7 @@ use core::fmt;
 use core::ops::DerefMut;
 
 use super::KeyArg;
+use crate::cache::clock::Due;
 use crate::cache::config::DeadlineOf;
 use crate::cache::engine::Purpose;
 use crate::cache::slot::{Packed, State, States};
@@ -93,7 +94,10 @@ impl<S: Storage, C: Config, O: Observer<S::Key>> CacheInner<S, C, O> {
             Some(slot) if slot.has(C::Slot::PINS) => return Err(EntryError::Pinned),
             _ => store.observer.on_request(key, filled.len),
         }
-        store.commit(hash, old, filled, State::CLEAN);
+        let entry = store.commit(hash, old, filled, State::CLEAN);
+        if let Some(time) = filled.deadline.due() {
+            store.report(entry, Call::SetDeadline(time));
+        }
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use crate::DebugExpect;
 use crate::cache::clock::Due;
 use crate::cache::config::{DeadlineOf, GhostOf};
 use crate::cache::slot::{Packed, State, States};
-use crate::cache::{Call, Cause, Config, Evictor, Filled, Key, Observer, Roster, Timing};
+use crate::cache::{Call, Cause, Config, Evictor, Filled, Key, Observer, Roster};
 use crate::link::Link;
 use crate::order::{Links, Member};
 
@@ -168,14 +168,11 @@ impl<K: Key + ?Sized, C: Config, O: Observer<K>> Store<'_, K, C, O> {
     }
 
     /// Discards every clean entry whose deadline has passed.
-    pub fn expire(&mut self) {
-        let (now, mut earliest) = (self.entries.clock.time(), DeadlineOf::<C>::default());
+    pub fn expire(&mut self, now: u64) {
+        let mut earliest = DeadlineOf::<C>::default();
         self.for_each_block(|store, entry| match store.deadline(entry) {
             _ if store.state(entry) != State::CLEAN => {}
-            deadline if deadline.has_passed(|| now) => {
-                store.report(entry, Call::Invalidate);
-                store.discard(entry, Cause::Expired);
-            }
+            deadline if deadline.has_passed(|| now) => store.discard(entry, Cause::Expired),
             deadline => earliest = earliest.earlier(deadline),
         });
         self.entries.earliest = earliest;

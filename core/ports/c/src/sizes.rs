@@ -11,7 +11,7 @@ pub struct Formula {
 pub const WORKER: Formula = Formula { fixed: [208, 240], per_item: 48 };
 pub const INIT_STREAM: Formula = Formula { fixed: [72, 80], per_item: 45 };
 pub const CACHE: Formula = Formula { fixed: [272, 384], per_item: 32 };
-pub const NAMED_CACHE: Formula = Formula { fixed: [232, 312], per_item: 26 };
+pub const NAMED_CACHE: Formula = Formula { fixed: [248, 336], per_item: 26 };
 pub const ARENA: Formula = Formula { fixed: [56, 80], per_item: 12 };
 
 /// What a cache's options add.

@@ -190,6 +190,47 @@ static void names_are_stored_with_their_values(void) {
   EXPECT("ok", cellcity_named_cache_clear(hosts));
 }
 
+static bool write_named(void *card, const void *name, size_t name_len, const void *value, size_t len) {
+  return card && strncat(strncat(card, name, name_len), value, len);
+}
+static bool is_image(void *context, const void *name, size_t name_len) {
+  return (void)context, name_len > 1 && memcmp(name, "/i", 2) == 0;
+}
+
+static void named_entries_are_reserved_pinned_written_back_and_recorded(void) {
+  static uint8_t own[CELLCITY_NAMED_CACHE_STATE_BYTES(2)];
+  CellcityNamedCache *files;
+  CellcityCacheReservation download;
+  char card[16] = "", lines[96] = "";
+  size_t stayed;
+  EXPECT("ok", cellcity_named_cache_create(own, sizeof own, memory, sizeof memory, NULL, &files));
+  EXPECT("ok", cellcity_named_cache_record(files, append, lines));
+  EXPECT("ok", cellcity_named_cache_reserve(files, "/i/a", 4, 8, &download));
+  EXPECT("ok", cellcity_named_cache_record(files, NULL, NULL));
+  assert(strstr(lines, "\n@cc1,01,r,8,#"));
+  EXPECT("absent", cellcity_named_cache_get_entry(files, "/i/a", 4, NULL));
+  EXPECT("ok", cellcity_named_cache_abort(files, &download));
+  EXPECT("ok", cellcity_named_cache_reserve(files, "/i/a", 4, 8, &download));
+  EXPECT("ok", cellcity_named_cache_commit(files, &download, 2));
+  EXPECT("ok", cellcity_named_cache_pin(files, "/i/a", 4));
+  EXPECT("pinned", cellcity_named_cache_remove(files, "/i/a", 4));
+
+  EXPECT("ok", cellcity_named_cache_insert_dirty(files, "/x", 2, "1", 1));
+  EXPECT("dirty", cellcity_named_cache_insert_dirty(files, "/y", 2, "2", 1));
+  EXPECT("write-failed", cellcity_named_cache_flush_blocker(files, write_named, NULL));
+  EXPECT("dirty", cellcity_named_cache_invalidate(files, "/x", 2));
+  EXPECT("ok", cellcity_named_cache_flush_blocker(files, write_named, card));
+  EXPECT("ok", cellcity_named_cache_insert_dirty(files, "/y", 2, "2", 1));
+  EXPECT("ok", cellcity_named_cache_flush(files, write_named, card));
+  assert(strcmp(card, "/x1/y2") == 0);
+
+  EXPECT("ok", cellcity_named_cache_unpin(files, "/i/a", 4));
+  EXPECT("ok", cellcity_named_cache_invalidate_where(files, is_image, NULL, &stayed));
+  EXPECT("absent", cellcity_named_cache_get_entry(files, "/i/a", 4, NULL));
+  EXPECT("ok", cellcity_named_cache_invalidate(files, "/y", 2));
+  assert(stayed == 0);
+}
+
 int main(void) {
   a_fill_gets_zeroes_and_keeps_its_length_metadata_and_deadline();
   a_reservation_is_unseen_until_its_commit();
@@ -198,4 +239,5 @@ int main(void) {
   a_bounded_cache_names_max_move_and_counts_what_goes_out_of_turn();
   the_recorder_writes_a_line_a_call();
   names_are_stored_with_their_values();
+  named_entries_are_reserved_pinned_written_back_and_recorded();
 }

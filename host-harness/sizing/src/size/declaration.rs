@@ -20,6 +20,12 @@ impl Run {
             options.push("slot: NarrowSlot".into());
         }
         options.extend((*align > 1).then(|| format!("align: {align}")));
+        let mut own_clock = "";
+        if self.shape.has_deadlines {
+            own_clock =
+                "// Your own clock goes in place of YourClock. The total allows 8 bytes for it.\n";
+            options.push("clock: YourClock".into());
+        }
         names.sort_unstable();
         let key = self.shape.key.name();
         let own_key = match self.shape.key {
@@ -30,6 +36,7 @@ impl Run {
         };
         format!(
             "use cellcity_arena::{{{}, config}};\n\
+             {own_clock}\
              config! {{\n    struct Options {{\n{}    }}\n}}\n\
              {own_key}\
              type SizedCache = FixedCache<{key}, {bytes}, {entries}, Options>; // {} bytes\n\
@@ -49,28 +56,32 @@ impl Run {
             Policy::AdaptiveBytes => "ADAPTIVE_BYTES".into(),
             policy => policy.to_string().to_uppercase(),
         };
-        let adaptive = match self.policy.is_adaptive() {
-            true => format!(" + CELLCITY_ADAPTIVE_BYTES({entries})"),
-            false => String::new(),
-        };
-        let (kind, prefix, options) = match self.shape.key.is_text() {
-            true => (
-                "NamedCache",
-                "named_cache",
-                format!(
-                    "&(CellcityCacheOptions){{.policy = CELLCITY_POLICY_{policy}, .align = {align}}}"
-                ),
-            ),
-            false => ("Cache", "cache", format!("CELLCITY_POLICY_{policy}, {align}")),
+        let mut options = format!(".policy = CELLCITY_POLICY_{policy}, .align = {align}");
+        let mut more_state = String::new();
+        if self.policy.is_adaptive() {
+            more_state += &format!(" + CELLCITY_ADAPTIVE_BYTES({entries})");
+        }
+        if self.shape.has_deadlines {
+            more_state += &format!(" + CELLCITY_DEADLINE_BYTES({entries})");
+            options += ", .now = your_clock";
+        }
+        let is_text = self.shape.key.is_text();
+        let (kind, prefix) =
+            if is_text { ("NamedCache", "named_cache") } else { ("Cache", "cache") };
+        let options = format!("&(CellcityCacheOptions){{{options}}}");
+        let (create, options) = match (is_text, self.shape.has_deadlines) {
+            (true, _) => ("create", options),
+            (false, true) => ("create_with", options),
+            (false, false) => ("create", format!("CELLCITY_POLICY_{policy}, {align}")),
         };
         let set_bounded = self.max_move.map_or(String::new(), |max_move| {
             format!("\ncellcity_{prefix}_set_bounded(cache, {slack}, {max_move});")
         });
         format!(
             "static uint8_t memory[{}];\n\
-             static uint8_t state[CELLCITY_{}_STATE_BYTES({entries}){adaptive}];\n\
+             static uint8_t state[CELLCITY_{}_STATE_BYTES({entries}){more_state}];\n\
              Cellcity{kind} *cache;\n\
-             cellcity_{prefix}_create(state, sizeof state, memory, sizeof memory,\n    {options}, &cache);\
+             cellcity_{prefix}_{create}(state, sizeof state, memory, sizeof memory,\n    {options}, &cache);\
              {set_bounded}",
             bytes + (align - 1),
             prefix.to_uppercase(),

@@ -18,6 +18,7 @@
 
 mod bound;
 mod declaration;
+mod declared;
 mod ledger;
 mod log;
 mod page;

@@ -3,13 +3,13 @@
 use std::collections::{HashMap, VecDeque};
 use std::convert::Infallible;
 use std::hash::{Hash, Hasher};
-use std::marker::PhantomData;
 
-use cellcity_arena::cache::{Evictor, Parts, Reservation, Slot, Ticket, word_with_hash};
+use cellcity_arena::cache::{Deadline, Evictor, Parts, Reservation, Slot, Ticket, word_with_hash};
 use cellcity_arena::{
-    Adaptive, AdaptiveBytes, AdmitError, Cache, Config, Fifo, FillError, Lru, Mode, Sieve,
+    Adaptive, AdaptiveBytes, AdmitError, Cache, Fifo, FillError, Lru, Mode, Sieve,
 };
 
+use super::declared::{Declared, SetClock};
 use super::ledger::Ledger;
 use super::log::{Op, Spelled, Step};
 use super::run::Split;
@@ -32,19 +32,7 @@ impl Hash for Played {
     }
 }
 
-struct Simulated<P>(PhantomData<P>);
-
-impl<P: Evictor> Config for Simulated<P> {
-    type Policy = P;
-    type Slot = Slot;
-    type Meta = ();
-    type Observer = Ledger;
-    type Align = u8;
-    type Clock = ();
-    const MODE: Mode = Mode::Exact;
-    const ZERO_BEFORE_FILL: bool = false;
-    const COPIES_VALUES: bool = false;
-}
+type Simulated<P> = Declared<P, Slot, SetClock, Ledger>;
 
 /// `on_played` is told of each number of steps that has been played.
 pub fn play(log: &Log, shape: Shape, split: Split, on_played: &dyn Fn(u64)) -> Result<Run, Error> {
@@ -71,6 +59,7 @@ fn play_with<P: Evictor>(log: &Log, mut run: Run, on_played: &dyn Fn(u64)) -> Re
     let zeroes = vec![0; longest_insert.flatten().unwrap_or(0).min(capacity) + (1 << 17) + align];
     let (mut slots, mut keys) = (vec![Slot::EMPTY; entries], vec![Played::default(); entries]);
     let mut ghosts = vec![bytemuck::Zeroable::zeroed(); entries];
+    let mut deadlines = vec![Deadline::default(); if log.has_deadlines { entries } else { 0 }];
     let shape = run.shape;
     let keys_played: Vec<_> =
         log.keys.iter().map(|key| (word_with_hash(key.hash), shape.head(key))).collect();
@@ -79,14 +68,13 @@ fn play_with<P: Evictor>(log: &Log, mut run: Run, on_played: &dyn Fn(u64)) -> Re
     for life in log.steps.split(|step| step.op == Op::Restart) {
         let (bytes, slots, keys, ghosts) =
             (&mut buffer[start..][..capacity], &mut slots, &mut keys, &mut ghosts);
-        let parts = Parts { bytes, slots, keys, metas: &mut [], deadlines: &mut [], ghosts };
+        let parts = Parts { bytes, slots, keys, metas: &mut [], deadlines: &mut deadlines, ghosts };
         let mut cache =
             Cache::from_parts(parts, align, P::EMPTY, ledger).map_err(|cause| cause.to_string())?;
         if let Some(max_move) = run.max_move {
             cache
                 .set_mode(Mode::Bounded { slack: run.slack as usize, max_move: max_move as usize });
         }
-        let (tickets, last_hit) = (HashMap::new(), HashMap::new());
         let mut player = Player::<P> {
             cache,
             log,
@@ -94,8 +82,10 @@ fn play_with<P: Evictor>(log: &Log, mut run: Run, on_played: &dyn Fn(u64)) -> Re
             zeroes: &zeroes,
             run: &mut run,
             sums: &mut sums,
-            tickets,
-            last_hit,
+            tickets: HashMap::new(),
+            last_hit: HashMap::new(),
+            lifetimes: HashMap::new(),
+            awaits_deadline: None,
         };
         for batch in life.chunks(BATCH) {
             batch.iter().try_for_each(|&step| player.play(step))?;
@@ -120,12 +110,23 @@ struct Player<'a, P: Evictor> {
     tickets: HashMap<u32, VecDeque<Option<Ticket>>>,
     /// Whether the key's last plain look-up hit.
     last_hit: HashMap<u32, bool>,
+    /// How long the key's last value had to live.
+    lifetimes: HashMap<u32, u64>,
+    /// What the last request loaded, and its deadline unless the log gives one. The log gives none
+    /// where the recording cache hit.
+    awaits_deadline: Option<(Played, u64)>,
 }
 
 impl<P: Evictor> Player<'_, P> {
     #[inline]
     fn play(&mut self, step: Step) -> Result<(), &'static str> {
+        if !matches!(step.op, Op::Time | Op::SetDeadline)
+            && let Some((key, deadline)) = self.awaits_deadline.take()
+        {
+            let _it_may_have_gone = self.cache.set_deadline(&key, deadline);
+        }
         match step.op {
+            Op::Time => self.cache.clock_mut().0 = step.time(),
             Op::Sweep => self.sweep(step.key),
             Op::Clear => drop(self.cache.clear()),
             Op::Pop => drop(self.cache.pop()),
@@ -169,7 +170,7 @@ impl<P: Evictor> Player<'_, P> {
                     self.tickets.get_mut(&step.key).and_then(VecDeque::pop_front).flatten();
                 self.commit(key, ticket, step, len);
             }
-            Op::Resize if self.cache.resize(&key, len).is_ok() => self.admitted(key, len),
+            Op::Resize if self.cache.resize(&key, len).is_ok() => self.admitted(key, step, len),
             Op::Remove => drop(self.cache.remove(&key)),
             Op::Invalidate => drop(self.cache.invalidate(&key)),
             Op::Pin => drop(self.cache.pin(&key)),
@@ -179,6 +180,7 @@ impl<P: Evictor> Player<'_, P> {
             Op::Hold => drop(std::mem::ManuallyDrop::new(self.cache.scope()).hold(&key)),
             Op::MarkDirty => drop(self.cache.mark_dirty(&key)),
             Op::MarkClean => drop(self.cache.mark_clean(&key)),
+            Op::SetDeadline | Op::MoveDeadline => self.set_deadline(key, step),
             _ => {}
         }
         Ok(())
@@ -212,7 +214,7 @@ impl<P: Evictor> Player<'_, P> {
         });
         let is_hit = outcome == Some(true) && !is_filled;
         if is_filled {
-            self.admitted(key, len);
+            self.admitted(key, step, len);
         }
         self.run.missed_bytes += if is_hit { 0 } else { step.len.into() };
         // Other calls have other reasons to hit.
@@ -228,7 +230,7 @@ impl<P: Evictor> Player<'_, P> {
             _ => this.cache.reserve(key, len).and_then(|new| Ok(new.commit(len)?)),
         });
         if stored.is_some() {
-            self.admitted(key, len);
+            self.admitted(key, step, len);
         }
         let is_for_miss = step.is_after_miss || step.op == Op::GetElseInsert;
         self.run.missed_bytes += if is_for_miss { step.len.into() } else { 0 };
@@ -237,9 +239,22 @@ impl<P: Evictor> Player<'_, P> {
     fn commit(&mut self, key: Played, ticket: Option<Ticket>, step: Step, len: usize) {
         let reservation = ticket.map(|ticket| Reservation::resume(&mut self.cache, ticket));
         if reservation.filter(|_| step.op != Op::Abort).is_some_and(|new| new.commit(len).is_ok()) {
-            self.admitted(key, len);
+            self.admitted(key, step, len);
             self.run.missed_bytes += u64::from(step.len);
         }
+    }
+
+    fn set_deadline(&mut self, key: Played, step: Step) {
+        self.lifetimes.insert(key.number, step.time());
+        self.awaits_deadline.take_if(|&mut (loaded, _)| loaded == key);
+        // If the value has one, then this cache hit where the recording one loaded it.
+        if step.op == Op::MoveDeadline || self.cache.deadline(&key).is_none() {
+            let _it_may_be_absent = self.cache.set_deadline(&key, self.deadline_after(step.time()));
+        }
+    }
+
+    fn deadline_after(&self, lifetime: u64) -> u64 {
+        self.cache.clock().0.saturating_add(lifetime)
     }
 
     fn sweep(&mut self, number: u32) {
@@ -280,7 +295,11 @@ impl<P: Evictor> Player<'_, P> {
     }
 
     #[inline]
-    fn admitted(&mut self, key: Played, len: usize) {
+    fn admitted(&mut self, key: Played, step: Step, len: usize) {
+        if self.log.has_deadlines && step.op.is_request() {
+            let lifetime = self.lifetimes.get(&key.number);
+            self.awaits_deadline = lifetime.map(|&lifetime| (key, self.deadline_after(lifetime)));
+        }
         self.cache.observer_mut().enter(key.number, len as u32);
         self.run.peak_entries = self.run.peak_entries.max(self.cache.len() as u16);
         self.sums[0] += self.cache.used_bytes() as u64;

@@ -1,22 +1,22 @@
 //! What a cache takes in memory, in Rust and in C.
 
-use cellcity_arena::cache::{Width, aligned_cache_bytes};
-use cellcity_arena::{Adaptive, Fifo, Lru, NarrowSlot, Sieve, config};
+use std::alloc::Layout;
 
+use cellcity_arena::cache::{Evictor, Slot, Width, aligned_cache_bytes};
+use cellcity_arena::{Adaptive, Lru, NarrowSlot, Sieve};
+
+use super::declared::{Declared, SetClock};
 use super::log::{KeyInfo, KeyType};
 use super::{Log, Policy, Question};
 
 /// `CELLCITY_CACHE_STATE_BYTES` and its kin, as a fixed part and a part for each entry. These are for
 /// 64-bit pointers, and so enough for any. The C library's tests compare them with its header.
 const C_STATE: [u64; 2] = [384, 32];
-const C_NAMED_STATE: [u64; 2] = [312, 26];
+const C_NAMED_STATE: [u64; 2] = [336, 26];
 const C_ADAPTIVE: [u64; 2] = [450, 4];
+const C_DEADLINES: [u64; 2] = [0, 8];
 /// The most pins or locks that a narrow slot counts.
 const NARROW_HOLDS: u32 = 15;
-
-config! { struct NarrowLru { slot: NarrowSlot } }
-config! { struct NarrowSieve { slot: NarrowSlot, policy: Sieve } }
-config! { struct NarrowAdaptive { slot: NarrowSlot, policy: Adaptive } }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -32,6 +32,7 @@ pub struct Shape {
     pub key: KeyType,
     pub align: u32,
     pub may_be_narrow: bool,
+    pub has_deadlines: bool,
 }
 
 impl Shape {
@@ -44,6 +45,7 @@ impl Shape {
             key: question.key_bytes.map_or(logged, KeyType::of_size),
             align: question.align,
             may_be_narrow: log.is_none_or(|log| log.deepest_hold <= NARROW_HOLDS),
+            has_deadlines: log.is_some_and(|log| log.has_deadlines),
         }
     }
 
@@ -58,21 +60,22 @@ impl Shape {
     pub fn ram_bytes(self, bytes: u32, entries: u16) -> u32 {
         let ram = match self.language {
             Language::Rust => {
-                let size_of = match (self.policy, self.is_narrow(bytes, entries)) {
-                    (Policy::Lru | Policy::Fifo, true) => aligned_cache_bytes::<NarrowLru>,
-                    (Policy::Sieve, true) => aligned_cache_bytes::<NarrowSieve>,
-                    (_, true) => aligned_cache_bytes::<NarrowAdaptive>,
-                    (Policy::Lru, _) => aligned_cache_bytes::<Lru>,
-                    (Policy::Fifo, _) => aligned_cache_bytes::<Fifo>,
-                    (Policy::Sieve, _) => aligned_cache_bytes::<Sieve>,
-                    _ => aligned_cache_bytes::<Adaptive>,
+                let is_narrow = self.is_narrow(bytes, entries);
+                let size_of = match self.policy {
+                    Policy::Lru | Policy::Fifo => self.size_of::<Lru>(is_narrow),
+                    Policy::Sieve => self.size_of::<Sieve>(is_narrow),
+                    Policy::Adaptive | Policy::AdaptiveBytes => self.size_of::<Adaptive>(is_narrow),
                 };
                 size_of(self.key.layout(), bytes as usize, entries.into(), self.align as usize)
                     as u64
             }
             Language::C => {
                 let state = if self.key.is_text() { C_NAMED_STATE } else { C_STATE };
-                let parts = [Some(state), self.policy.is_adaptive().then_some(C_ADAPTIVE)];
+                let parts = [
+                    Some(state),
+                    self.policy.is_adaptive().then_some(C_ADAPTIVE),
+                    self.has_deadlines.then_some(C_DEADLINES),
+                ];
                 let parts = parts
                     .into_iter()
                     .flatten()
@@ -81,6 +84,15 @@ impl Shape {
             }
         };
         ram.try_into().unwrap_or(u32::MAX)
+    }
+
+    fn size_of<P: Evictor>(self, is_narrow: bool) -> fn(Layout, usize, usize, usize) -> usize {
+        match (is_narrow, self.has_deadlines) {
+            (true, true) => aligned_cache_bytes::<Declared<P, NarrowSlot, SetClock>>,
+            (true, false) => aligned_cache_bytes::<Declared<P, NarrowSlot, ()>>,
+            (false, true) => aligned_cache_bytes::<Declared<P, Slot, SetClock>>,
+            (false, false) => aligned_cache_bytes::<Declared<P, Slot, ()>>,
+        }
     }
 
     /// The bytes of the buffer that a key takes before its value.

@@ -174,7 +174,11 @@ fn draw_curves(searches: &[Search<'_>]) -> Result<Vec<Point>, Error> {
 /// is, so it is chosen only if no smaller one has any.
 fn where_flat(curves: &[Point], ram_for_all: u32, log: &Log, bound: &Bound) -> u32 {
     let hits = |point: &Point| log.request_count().saturating_sub(point.best().misses);
-    let possible = log.request_count() - bound.unavoidable();
+    // The bound knows nothing of what a firmware removes or lets expire.
+    let possible = match log.is_recorded {
+        true => curves.iter().map(hits).max().unwrap_or(0),
+        false => log.request_count() - bound.unavoidable(),
+    };
     let mut smaller =
         curves.iter().filter(|point| point.ram_bytes < ram_for_all && hits(point) > 0);
     let flat = smaller.clone().find(|point| 10 * hits(point) >= FLAT_TENTHS * possible);

@@ -1,13 +1,25 @@
 //! Synthetic firmware is recorded with one cache, and `size` must predict the counters of another.
 
-use cellcity_arena::cache::{Key, Observer, Recorder, Reservation};
-use cellcity_arena::{Adaptive, AdmitError, Cache, FillError, Mode};
+use cellcity_arena::cache::{Clock, Filled, Key, Observer, Recorder, Reservation};
+use cellcity_arena::{Adaptive, AdmitError, Cache, FillError, Mode, config};
 use serde_json::Value;
 
 use super::{number, size, skewed_log};
 use crate::{failure, json};
 
-type Subject<'a, K, O> = Cache<'a, K, Adaptive, O>;
+struct Ticks(u64);
+
+impl Clock for Ticks {
+    const NEW: Self = Self(0);
+
+    fn now(&self) -> u64 {
+        self.0
+    }
+}
+
+config! { struct Timed { policy: Adaptive, clock: Ticks } }
+
+type Subject<'a, K, O> = Cache<'a, K, Timed, O>;
 /// A letter and its type size.
 type Glyph = (char, u8);
 
@@ -110,6 +122,51 @@ firmware!(WriteBack, u64, |cache, number, line| {
     0
 });
 
+/// Times pass 2³², and each name has its own lifetime.
+fn tick(cache: &mut Subject<'_, str, impl Observer<str>>, len: usize) -> u64 {
+    cache.clock_mut().0 += 1 << 24;
+    cache.clock().now() + ((len as u64 * 4) << 24)
+}
+
+firmware!(ExpiringFills, str, |cache, _, line| {
+    for (glyph, len) in line {
+        let answer = Filled::new(len).deadline(tick(cache, len));
+        cache.get_or_fill_entry(&format!("{glyph:?}"), 200, |_| Ok::<_, ()>(answer)).unwrap();
+    }
+    0
+});
+
+firmware!(ExpiringInserts, str, |cache, _, line| {
+    for (glyph, len) in line {
+        let (name, deadline) = (format!("{glyph:?}"), tick(cache, len));
+        if cache.get(&name).is_none() {
+            cache.insert(&name, &vec![0; len]).unwrap();
+            cache.set_deadline(&name, deadline).unwrap();
+        }
+    }
+    0
+});
+
+firmware!(ExpiringDownloads, str, |cache, _, line| {
+    for (glyph, len) in line {
+        let (name, deadline) = (format!("{glyph:?}"), tick(cache, len));
+        if cache.get(&name).is_none() {
+            let answer = Filled::new(len).deadline(deadline);
+            cache.reserve(&name, 200).unwrap().commit_entry(answer).unwrap();
+        }
+    }
+    0
+});
+
+firmware!(SlidingExpiry, str, |cache, _, line| {
+    for (glyph, len) in line {
+        let (name, deadline) = (format!("{glyph:?}"), tick(cache, len));
+        cache.get_or_insert_with(&name, len, |_| Ok::<(), ()>(())).unwrap();
+        cache.set_deadline(&name, deadline).unwrap();
+    }
+    0
+});
+
 fn record<F: Firmware>(firmware: &F, bytes: usize) -> String {
     let mut buffer = vec![0; bytes];
     let mut cache = Subject::<F::Key, Recorder<String>>::configured(&mut buffer, 150, 1).unwrap();
@@ -149,6 +206,36 @@ fn the_prediction_is_exact_for_a_smaller_cache_and_a_larger_one() {
     assert_predicts_all(LockedLines);
     assert_predicts_all(DroppedSizes);
     assert_predicts_all(Downloads);
+}
+
+#[test]
+fn entries_expire_in_the_replay_even_if_the_recording_cache_had_evicted_them() {
+    fn assert_predicts_all(firmware: impl Firmware) {
+        for recording_bytes in [6000, 30_000] {
+            let capture = record(&firmware, recording_bytes);
+            for flags in ["--bytes 2000 --entries 30", "--bytes 6000 --entries 80"] {
+                assert_predicts(&firmware, &capture, flags);
+            }
+        }
+    }
+    assert_predicts_all(ExpiringFills);
+    assert_predicts_all(ExpiringInserts);
+    assert_predicts_all(ExpiringDownloads);
+    assert_predicts_all(SlidingExpiry);
+}
+
+#[test]
+fn deadlines_are_declared_and_priced() {
+    config! { struct Declared { policy: Adaptive, clock: Ticks, slot: cellcity_arena::NarrowSlot } }
+    let flags = "--policy adaptive --bytes 2000 --entries 30";
+    let answer = json(&mut size(record(&ExpiringFills, 6000), flags));
+    assert_eq!(
+        number(&answer["runs"][0], "ramBytes") as usize,
+        size_of::<cellcity_arena::FixedCache<str, 2000, 30, Declared>>()
+    );
+    let [rust, c] = ["rust", "c"].map(|language| answer["declaration"][language].to_string());
+    assert!(rust.contains("clock: YourClock"), "{rust}");
+    assert!(c.contains("CELLCITY_DEADLINE_BYTES(30)") && c.contains(".now = your_clock"), "{c}");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use core::ffi::{c_char, c_void};
 use core::fmt;
 
-use cellcity_arena::cache::{self, Call, Observer, Recorder};
+use cellcity_arena::cache::{self, Call, Key, Observer, Recorder};
 
 use super::state::Cache;
 use super::with;
@@ -69,9 +69,7 @@ pub unsafe extern "C" fn cellcity_cache_record(
     write: WriteLine,
     context: *mut c_void,
 ) -> Status {
-    let record: Record = Observer::<u64>::on_call;
-    let recording = write.map(|_| (record, Recorder::new(Output { write, context })));
-    unsafe { watch(cache, |watchers| watchers.recording = recording) }
+    unsafe { watch(cache, |watchers| watchers.recording = Recording::to(write, context)) }
 }
 
 unsafe fn watch(cache: *mut Cache, change: impl FnOnce(&mut Watchers)) -> Status {
@@ -86,13 +84,37 @@ unsafe fn watch(cache: *mut Cache, change: impl FnOnce(&mut Watchers)) -> Status
 /// The recorder is called through a pointer, so that only firmware that records links it.
 ///
 /// cbindgen:ignore
-type Record = fn(&mut Recorder<Output>, Option<&u64>, Call);
+type Record<K> = fn(&mut Recorder<Output>, Option<&K>, Call);
+
+/// cbindgen:ignore
+pub(super) struct Recording<K: ?Sized>(Option<(Record<K>, Recorder<Output>)>);
+
+impl<K: Key + ?Sized> Recording<K> {
+    pub fn to(write: WriteLine, context: *mut c_void) -> Self {
+        let record: Record<K> = Observer::on_call;
+        Self(write.map(|_| (record, Recorder::new(Output { write, context }))))
+    }
+}
+
+impl<K: ?Sized> Default for Recording<K> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<K: ?Sized> Observer<K> for Recording<K> {
+    fn on_call(&mut self, key: Option<&K>, call: Call) {
+        if let Some((record, recorder)) = &mut self.0 {
+            record(recorder, key, call);
+        }
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Watchers {
     observer: CacheObserver,
     on_leave: (OnLeave, *mut c_void),
-    recording: Option<(Record, Recorder<Output>)>,
+    recording: Recording<u64>,
 }
 
 impl Observer<u64> for Watchers {
@@ -122,9 +144,7 @@ impl Observer<u64> for Watchers {
     }
 
     fn on_call(&mut self, key: Option<&u64>, call: Call) {
-        if let Some((record, recorder)) = &mut self.recording {
-            record(recorder, key, call);
-        }
+        self.recording.on_call(key, call);
     }
 }
 

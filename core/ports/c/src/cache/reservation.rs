@@ -3,9 +3,9 @@
 use core::ffi::c_void;
 use core::mem::MaybeUninit;
 
-use cellcity_arena::cache::{Reservation, Ticket};
+use cellcity_arena::cache::{Key, Observer, Reservation, Ticket};
 
-use super::state::Cache;
+use super::state::{Cache, Entries, Object};
 use super::with;
 use crate::pointer::required;
 use crate::status::Status;
@@ -33,15 +33,7 @@ pub unsafe extern "C" fn cellcity_cache_reserve(
     max_len: usize,
     reservation: Option<&mut MaybeUninit<CacheReservation>>,
 ) -> Status {
-    unsafe {
-        with(cache, |cache| {
-            let (place, lend) = (required(reservation)?, cache.lender());
-            let mut reserved = cache.admit(|entries| entries.reserve(key, max_len))?;
-            let value = lend(reserved.bytes());
-            place.write(CacheReservation { value, max_len, ticket: reserved.detach().into_bits() });
-            Ok(())
-        })
-    }
+    unsafe { with(cache, |cache| cache.reserve(key, max_len, reservation)) }
 }
 
 /// Makes an entry of a reservation's first `len` bytes. The reservation ends even if this fails.
@@ -51,11 +43,7 @@ pub unsafe extern "C" fn cellcity_cache_commit(
     reservation: Option<&mut CacheReservation>,
     len: usize,
 ) -> Status {
-    unsafe {
-        with(cache, |cache| {
-            Ok(Reservation::resume(&mut cache.entries, take_ticket(reservation)?).commit(len)?)
-        })
-    }
+    unsafe { with(cache, |cache| Ok(cache.resume(reservation)?.commit(len)?)) }
 }
 
 /// Frees a reservation's room. One that has already ended is left as it is.
@@ -64,14 +52,29 @@ pub unsafe extern "C" fn cellcity_cache_abort(
     cache: *mut Cache,
     reservation: Option<&mut CacheReservation>,
 ) -> Status {
-    unsafe {
-        with(cache, |cache| {
-            Reservation::resume(&mut cache.entries, take_ticket(reservation)?).abort();
-            Ok(())
-        })
-    }
+    unsafe { with(cache, |cache| cache.resume(reservation).map(Reservation::abort)) }
 }
 
-fn take_ticket(reservation: Option<&mut CacheReservation>) -> Result<Ticket, Status> {
-    Ok(Ticket::from_bits(core::mem::take(required(reservation)?).ticket))
+impl<K: Key + ?Sized, O: Observer<K>> Object<K, O> {
+    pub fn reserve(
+        &mut self,
+        key: K::Arg<'_>,
+        max_len: usize,
+        reservation: Option<&mut MaybeUninit<CacheReservation>>,
+    ) -> Result<(), Status> {
+        let (place, lend) = (required(reservation)?, self.lender());
+        let mut reserved = self.admit(|entries| entries.reserve(key, max_len))?;
+        let value = lend(reserved.bytes());
+        place.write(CacheReservation { value, max_len, ticket: reserved.detach().into_bits() });
+        Ok(())
+    }
+
+    /// Takes the caller's reservation over, and leaves zeroes in its place.
+    pub fn resume(
+        &mut self,
+        reservation: Option<&mut CacheReservation>,
+    ) -> Result<Reservation<&mut Entries<K, O>>, Status> {
+        let ticket = Ticket::from_bits(core::mem::take(required(reservation)?).ticket);
+        Ok(Reservation::resume(&mut self.entries, ticket))
+    }
 }

@@ -7,7 +7,7 @@ use core::ops::Range;
 use cellcity_arena::cache::{Deadline, Filled, Ghost, Key, MAX_ENTRIES, Observer, Parts, Slot};
 use cellcity_arena::{Adaptive, AdmitError, FillError};
 
-use super::observer::Watchers;
+use super::observer::{Recording, Watchers};
 use super::options::{CacheOptions, CallerClock, Chosen, Meta};
 use super::policy::{ChosenPolicy, Policy};
 use crate::block::{Block, addresses, ensure_apart};
@@ -23,7 +23,7 @@ pub(super) type Entries<K = u64, O = Watchers> = cellcity_arena::Cache<'static, 
 pub struct Cache(pub(super) Object<u64, Watchers>);
 
 /// A cache whose keys are strings of up to 65,535 bytes, which are stored with their values.
-pub struct NamedCache(pub(super) Object<[u8], ()>);
+pub struct NamedCache(pub(super) Object<[u8], Recording<[u8]>>);
 
 const _: () = {
     sizes::CACHE.assert_fits::<Cache>(0, size_of::<u64>() + size_of::<Slot>());

@@ -19,6 +19,8 @@ pub struct Log {
     pub(in crate::size) sweeps: Vec<Sweep>,
     /// Whether it has more than requests and restarts.
     pub(in crate::size) is_recorded: bool,
+    /// Whether any entry was given a deadline.
+    pub(in crate::size) has_deadlines: bool,
     /// The most pins or locks that one key has at once.
     pub(in crate::size) deepest_hold: u32,
     pub(super) requests: u64,
@@ -73,6 +75,12 @@ pub enum Op {
     EndScope,
     MarkDirty,
     MarkClean,
+    /// The clock moved to the step's time.
+    Time,
+    /// A value that has no deadline gets one. The step's time is how long it then has to live.
+    SetDeadline,
+    /// Likewise, whether or not it has one.
+    MoveDeadline,
     /// The firmware began again, with an empty cache.
     Restart,
 }
@@ -80,6 +88,15 @@ pub enum Op {
 impl Step {
     pub fn new(op: Op, key: u32, len: u32) -> Self {
         Self { op, is_after_miss: false, key, len, max_len: len }
+    }
+
+    /// A time takes the place of both lengths, so that steps stay small.
+    pub fn timed(op: Op, key: u32, time: u64) -> Self {
+        Self { max_len: (time >> 32) as u32, ..Self::new(op, key, time as u32) }
+    }
+
+    pub fn time(self) -> u64 {
+        u64::from(self.max_len) << 32 | u64::from(self.len)
     }
 }
 

@@ -12,7 +12,7 @@ pub struct Line<'a> {
     /// Counts lines, and wraps.
     pub count: u8,
     pub letter: char,
-    pub numbers: Vec<u32>,
+    pub numbers: Vec<u64>,
     pub key: &'a str,
 }
 
@@ -64,9 +64,13 @@ impl<'a> Line<'a> {
         let mut fields = fields.split(',');
         let count = u8::from_str_radix(fields.next()?, 16).ok()?;
         let letter = fields.next()?.parse().ok()?;
-        // A length past 4 GiB fits no cache, and neither does the largest that is kept here.
-        let number = |field: &str| Some(field.parse::<u64>().ok()?.try_into().unwrap_or(u32::MAX));
-        Some(Self { count, letter, numbers: fields.map(number).collect::<Option<_>>()?, key })
+        let numbers = fields.map(|field| field.parse().ok()).collect::<Option<_>>()?;
+        Some(Self { count, letter, numbers, key })
+    }
+
+    /// A length past 4 GiB fits no cache, and neither does the largest that is given here.
+    pub fn lengths(&self) -> Vec<u32> {
+        self.numbers.iter().map(|&number| number.try_into().unwrap_or(u32::MAX)).collect()
     }
 }
 

@@ -54,6 +54,8 @@ struct Reader {
     awaits_flush: bool,
     /// The steps whose final length no line gave.
     guesses: Vec<usize>,
+    /// What the firmware's clock last showed.
+    now: u64,
 }
 
 #[derive(Default)]
@@ -79,6 +81,7 @@ impl Reader {
             verdicts: Vec::new(),
             awaits_flush: false,
             guesses: Vec::new(),
+            now: 0,
         }
     }
 
@@ -91,6 +94,16 @@ impl Reader {
         let keyless = |op| Step::new(op, 0, 0);
         let step = match (line.letter, &line.numbers[..]) {
             ('S', &[size, align]) => return self.start(size, align),
+            ('T', &[now]) => {
+                (self.now, self.awaits_flush) = (now, awaited_flush);
+                Step::timed(Op::Time, 0, now)
+            }
+            (letter @ ('t' | 'u'), &[deadline]) => {
+                let op = if letter == 't' { Op::SetDeadline } else { Op::MoveDeadline };
+                self.log.log.has_deadlines = true;
+                let key = self.log.key(line.key.as_bytes())?;
+                Step::timed(op, key, lifetime(self.now, deadline))
+            }
             ('R', &[shown]) => self.sweep(shown as usize),
             ('C', []) => keyless(Op::Clear),
             ('o', []) => keyless(Op::Pop),
@@ -116,7 +129,7 @@ impl Reader {
         let key = self.log.key(line.key.as_bytes())?;
         let (state, index) = (self.keys.entry(key).or_default(), self.log.log.steps.len());
         let plain = |op, len| Step::new(op, key, len);
-        let mut step = match (line.letter, &line.numbers[..]) {
+        let mut step = match (line.letter, &line.lengths()[..]) {
             ('h', &[len]) => match state.reserved {
                 Some(max_len) => Step { max_len: max_len.max(len), ..plain(Op::GetElseLoad, len) },
                 None => plain(Op::GetElseInsert, len),
@@ -174,14 +187,14 @@ impl Reader {
         Ok(step)
     }
 
-    fn start(&mut self, size: u32, align: u32) -> Result<(), String> {
+    fn start(&mut self, size: u64, align: u64) -> Result<(), String> {
         let layout = Layout::from_size_align(size as usize, align as usize).ok();
         let layout =
             layout.filter(|layout| layout.align() <= 16 && (1..=u16::MAX.into()).contains(&size));
         if layout.is_none() || self.key_layout.is_some_and(|earlier| Some(earlier) != layout) {
             return Err("the keys change their size here; record one cache at a time".into());
         }
-        self.key_layout = layout;
+        (self.key_layout, self.now) = (layout, 0);
         self.keys
             .values_mut()
             .for_each(|state| *state = KeyState { len: state.len, ..KeyState::default() });
@@ -247,6 +260,7 @@ impl Reader {
             }
         }
         let mut log = self.log.finish(label, |keys| type_keys(keys, self.key_layout));
+        extend_to_sliding_expiry(&mut log);
         let Log { sweeps, keys, .. } = &mut log;
         sweeps.iter_mut().for_each(|sweep| {
             sweep.learn(|key| Spelled::parse(&keys[key as usize].name).numbers())
@@ -260,6 +274,20 @@ impl Reader {
             log.notes.push("The recording lacks its first line, so the size of a key is a guess from its numbers.".into());
         }
         Ok(Log { is_recorded: true, ..log })
+    }
+}
+
+/// `u64::MAX` means never, as a deadline and as a lifetime.
+fn lifetime(now: u64, deadline: u64) -> u64 {
+    if deadline == u64::MAX { deadline } else { deadline.saturating_sub(now) }
+}
+
+/// Firmware that moves a deadline on most of its hits would also have done so where only another cache hits.
+fn extend_to_sliding_expiry(log: &mut Log) {
+    let count = |op| log.steps.iter().filter(|step| step.op == op).count() as u64;
+    if 2 * count(Op::MoveDeadline) > log.requests.saturating_sub(count(Op::SetDeadline)) {
+        let firsts = log.steps.iter_mut().filter(|step| step.op == Op::SetDeadline);
+        firsts.for_each(|step| step.op = Op::MoveDeadline);
     }
 }
 

@@ -1,15 +1,19 @@
 //! The cache whose keys are strings.
 
+mod keep;
+mod remove;
+
 use core::ffi::c_void;
 use core::mem::MaybeUninit;
 
 use cellcity_arena::Mode;
 
+use super::observer::{Recording, WriteLine};
 use super::options::CacheOptions;
 use super::state::{CacheEntry, NamedCache, Object};
 use super::{CacheStats, with_defaults};
 use crate::block::Block;
-use crate::pointer::{borrow, give_bytes, required};
+use crate::pointer::{borrow, required};
 use crate::sizes;
 use crate::status::{Status, status_of};
 
@@ -104,47 +108,17 @@ pub unsafe extern "C" fn cellcity_named_cache_set_deadline(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn cellcity_named_cache_remove(
+pub unsafe extern "C" fn cellcity_named_cache_record(
     cache: *mut NamedCache,
-    name: *const c_void,
-    name_len: usize,
+    write: WriteLine,
+    context: *mut c_void,
 ) -> Status {
     unsafe {
-        by_name(cache, name, name_len, |cache, name| Ok(cache.entries.remove(name).map(drop)?))
+        with(cache, |cache| {
+            *cache.entries.observer_mut() = Recording::to(write, context);
+            Ok(())
+        })
     }
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn cellcity_named_cache_lock(
-    cache: *mut NamedCache,
-    name: *const c_void,
-    name_len: usize,
-    value: Option<&mut MaybeUninit<*mut c_void>>,
-    len: Option<&mut MaybeUninit<usize>>,
-) -> Status {
-    let give = give_bytes(value, len);
-    unsafe { by_name(cache, name, name_len, |cache, name| Ok(cache.entries.lock(name).map(give)?)) }
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn cellcity_named_cache_unlock_at(
-    cache: *mut NamedCache,
-    name: *const c_void,
-    name_len: usize,
-    value: *const c_void,
-) -> Status {
-    let value = value.cast();
-    unsafe {
-        by_name(cache, name, name_len, |cache, name| Ok(cache.entries.unlock_at(name, value)?))
-    }
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn cellcity_named_cache_clear(cache: *mut NamedCache) -> Status {
-    status_of(|| {
-        unsafe { borrow(cache) }?.0.entries.clear();
-        Ok(())
-    })
 }
 
 #[unsafe(no_mangle)]
@@ -158,15 +132,26 @@ pub unsafe extern "C" fn cellcity_named_cache_stats(
     })
 }
 
+/// cbindgen:ignore
+type Named = Object<[u8], Recording<[u8]>>;
+
+unsafe fn with(
+    cache: *mut NamedCache,
+    call: impl FnOnce(&mut Named) -> Result<(), Status>,
+) -> Status {
+    status_of(|| call(&mut unsafe { borrow(cache) }?.0))
+}
+
 unsafe fn by_name(
     cache: *mut NamedCache,
     name: *const c_void,
     name_len: usize,
-    call: impl FnOnce(&mut Object<[u8], ()>, &[u8]) -> Result<(), Status>,
+    call: impl FnOnce(&mut Named, &[u8]) -> Result<(), Status>,
 ) -> Status {
-    status_of(|| {
-        let cache = &mut unsafe { borrow(cache) }?.0;
-        let name = unsafe { cache.outside(name, name_len) }?;
-        call(cache, name)
-    })
+    unsafe {
+        with(cache, |cache| {
+            let name = cache.outside(name, name_len)?;
+            call(cache, name)
+        })
+    }
 }
