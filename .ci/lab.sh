@@ -21,7 +21,7 @@ bash .ci/lab-assets.sh --check
     cargo fmt --check
     cargo clippy --locked --release -- -D warnings
 )
-cargo build --locked -p cellcity
+cargo build --locked --workspace --bin cellcity --test cli
 
 cd tests/browser
 if grep -q '"resolved"' package-lock.json; then

@@ -72,7 +72,7 @@ for program in example.c examples/glyphs.c tests/arena.c; do
 done
 
 echo "on a board: its starter"
-cargo build --quiet --locked --workspace --bin cellcity
+cargo build --quiet --locked --workspace --bin cellcity --test cli
 cd "$old/core/ports/starter"
 sed -i "s|\"\.\./\.\.\"|\"$root/core\"|" Cargo.toml
 cp "$root/core/ports/Cargo.lock" .

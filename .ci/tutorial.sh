@@ -8,7 +8,7 @@ blocks() { awk -v fence='```'"$1" '/^```/ { inside = $0 == fence; next } inside'
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cargo build --quiet --locked --workspace --bin cellcity
+cargo build --quiet --locked --workspace --bin cellcity --test cli
 ln -s "$PWD" "$work/cellcity"
 blocks sh >"$work/commands"
 (
