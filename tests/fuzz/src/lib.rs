@@ -35,7 +35,8 @@ pub fn assert_workers_accept(city: &City) {
     }
 }
 
-/// An error must print, and without a character that a terminal would obey.
+/// An error must print, and without a character that a terminal would obey. Its questions are indented lines.
 pub fn assert_printable(error: impl std::fmt::Display) {
-    assert!(!error.to_string().contains(char::is_control));
+    let message = error.to_string();
+    assert!(!message.replace("\n  ", "").contains(char::is_control), "{message:?}");
 }

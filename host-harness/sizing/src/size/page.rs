@@ -70,7 +70,7 @@ impl Sizing<'_> {
         };
         let mut curves = self.policy_curves(|run| percent(run.misses, requests));
         curves.push(level(BOUND_CLASS, "lower bound", &|ram| self.lower_bound(ram)));
-        curves.push(level(FIRST_CLASS, "always missed", &|_| self.bound.unavoidable()));
+        curves.push(level(FIRST_CLASS, "always missed", &|_| self.bound.unavoidable));
         curves
     }
 

@@ -65,8 +65,8 @@ impl Question {
             None => question.clone(),
         };
         let shape = |policy| Shape::new(policy, self, Some(log));
-        let (goal, sizes, bound) =
-            (self.goal(log), Sizes::new(log, shape(Policy::Lru)), Bound::new(log));
+        let (goal, sizes) = (self.goal(log), Sizes::new(log, shape(Policy::Lru)));
+        let bound = Bound::new(log, |key, len| shape(Policy::Lru).room(key, len));
 
         let (done, total) = (AtomicU64::new(0), question.most_runs(goal) * log.steps.len() as u64);
         let on_played = |played| on_progress(done.fetch_add(played, Ordering::Relaxed), total);
@@ -177,7 +177,7 @@ fn where_flat(curves: &[Point], ram_for_all: u32, log: &Log, bound: &Bound) -> u
     // The bound knows nothing of what a firmware removes or lets expire.
     let possible = match log.is_recorded {
         true => curves.iter().map(hits).max().unwrap_or(0),
-        false => log.request_count() - bound.unavoidable(),
+        false => log.request_count() - bound.unavoidable,
     };
     let mut smaller =
         curves.iter().filter(|point| point.ram_bytes < ram_for_all && hits(point) > 0);

@@ -112,8 +112,7 @@ impl Sizing<'_> {
 
     /// What must miss, the lower bound and the fewest misses, for each row of the table that is the answer.
     pub fn bars(&self) -> Vec<[u64; 3]> {
-        let bar =
-            |bytes, run: &Run| [self.bound.unavoidable(), self.lower_bound(bytes), run.misses];
+        let bar = |bytes, run: &Run| [self.bound.unavoidable, self.lower_bound(bytes), run.misses];
         match self.is_curves() {
             true => self.curves().iter().map(|point| bar(point.ram_bytes, point.best())).collect(),
             false => self.runs().iter().map(|run| bar(self.size_asked(), run)).collect(),

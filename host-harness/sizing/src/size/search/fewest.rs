@@ -19,7 +19,7 @@ impl Search<'_> {
     pub fn fewest_misses(&self, ram: u32, enough: u64) -> Result<Run, Error> {
         let (choice, run) = self.guess(ram)?;
         let tried = HashSet::from([self.split(ram, choice)]);
-        let enough = enough.max(self.bound.unavoidable());
+        let enough = enough.max(self.bound.unavoidable);
         let mut climb = Climb { search: self, ram, enough, tried, choice, run };
 
         // A long value that just fits empties the cache, so fewer bytes may miss less.
