@@ -8,6 +8,7 @@
 //! so a small cache may hit where a large one cannot.
 
 use std::iter::successors;
+use std::num::NonZeroU32;
 
 use super::Log;
 use super::log::{KeyInfo, Op};
@@ -32,7 +33,7 @@ struct Hit {
     /// The steps since the last one that could have stored this value.
     distance: u32,
     /// The least room that another size of this key has asked for since. Only a smaller cache can hit.
-    rival: Option<u64>,
+    rival: Option<NonZeroU32>,
 }
 
 impl Hit {
@@ -81,6 +82,8 @@ impl Bound {
                 && is_request
             {
                 let rival = values.get(shorter + 1).map(|rival| room(key, rival.len));
+                let rival =
+                    rival.and_then(|room| NonZeroU32::new(room.try_into().unwrap_or(u32::MAX)));
                 hits.push(Hit { len, distance: now - old.time, rival });
             }
             if stores {
@@ -110,10 +113,10 @@ impl Bound {
 
     /// For any cache of at most `bytes`, down to the next power of two.
     fn most_hits(&self, bytes: u32) -> u64 {
-        let (mut left, least_capacity) =
-            (u64::from(bytes) * self.steps, power_of_two_in(bytes).into());
-        let is_open =
-            |hit: &&Hit| hit.len <= bytes && hit.rival.is_none_or(|room| room > least_capacity);
+        let (mut left, least_capacity) = (u64::from(bytes) * self.steps, power_of_two_in(bytes));
+        let is_open = |hit: &&Hit| {
+            hit.len <= bytes && hit.rival.is_none_or(|room| room.get() > least_capacity)
+        };
         let buys = |hit: &&Hit| left.checked_sub(hit.cost()).map(|rest| left = rest).is_some();
         self.hits.iter().filter(is_open).take_while(buys).count() as u64
     }

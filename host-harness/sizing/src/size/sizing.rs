@@ -65,8 +65,10 @@ impl Question {
             None => question.clone(),
         };
         let shape = |policy| Shape::new(policy, self, Some(log));
-        let (goal, sizes) = (self.goal(log), Sizes::new(log, shape(Policy::Lru)));
-        let bound = Bound::new(log, |key, len| shape(Policy::Lru).room(key, len));
+        // A value takes the same room under every policy.
+        let any_shape = shape(Policy::Lru);
+        let (goal, sizes) = (self.goal(log), Sizes::new(log, any_shape));
+        let bound = Bound::new(log, |key, len| any_shape.room(key, len));
 
         let (done, total) = (AtomicU64::new(0), question.most_runs(goal) * log.steps.len() as u64);
         let on_played = |played| on_progress(done.fetch_add(played, Ordering::Relaxed), total);
