@@ -35,8 +35,13 @@ pub fn assert_workers_accept(city: &City) {
     }
 }
 
-/// An error must print, and without a character that a terminal would obey. Its questions are indented lines.
+/// An error must print, and without a character that a terminal would obey. Only its questions and their
+/// answers start new lines.
 pub fn assert_printable(error: impl std::fmt::Display) {
     let message = error.to_string();
-    assert!(!message.replace("\n  ", "").contains(char::is_control), "{message:?}");
+    assert!(!message.replace('\n', "").contains(char::is_control), "{message:?}");
+    let questions = message.split('\n').skip(1).filter(|line| !line.starts_with("       If "));
+    for (number, question) in (1..).zip(questions) {
+        assert!(question.starts_with(&format!("  {number}. ")), "{message:?}");
+    }
 }
